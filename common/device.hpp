@@ -1,0 +1,78 @@
+// What every back end offers: memory, a compiler and a clock. It knows no operation.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "common/buffer.hpp"
+#include "common/kernel.hpp"
+
+namespace ladder {
+
+enum class Backend { cpu, opencl, cuda };
+constexpr std::array<std::string_view, 3> names(Backend /*tag*/) { return {"cpu", "opencl", "cuda"}; }
+
+enum class Cache { cold, hot };
+constexpr std::array<std::string_view, 2> names(Cache /*tag*/) { return {"cold", "hot"}; }
+
+struct DeviceInfo {
+  Backend backend = Backend::cpu;
+  std::string index;  // as --device takes it: "0", or "1.0" for OpenCL's platform and device
+  std::string name;
+  std::string platform;
+  std::string driver;
+  bool is_gpu = false;
+  bool has_f64 = true;
+  int compute_capability = 0;      // NVIDIA only, on either API: 90 is Hopper
+  std::size_t compute_units = 1;   // multiprocessors, or CPU threads
+  std::size_t vector_bytes = 16;   // the SIMD width of an OpenCL CPU device
+  std::size_t memory_bytes = 0;
+  std::size_t max_buffer_bytes = 0;
+  std::size_t cache_bytes = 0;         // the last level
+  std::size_t local_memory_bytes = 0;  // for one work-group; on CUDA, with dynamic memory
+  std::size_t max_group_size = 0;
+};
+
+// Work is queued in order on one stream. A failure is thrown as DeviceFault.
+class Device {
+ public:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  virtual ~Device() = default;
+
+  const DeviceInfo& info() const { return info_; }
+
+  // Refuses, as a BadRequest, what does not fit. Buffers must not outlive the device.
+  Buffer allocate(std::size_t bytes);
+  std::size_t allocated_bytes() const { return allocated_bytes_; }
+  virtual std::size_t available_bytes() const = 0;
+  // A view of part of a buffer that allocate() gave. `offset` is a multiple of slice_alignment.
+  virtual Buffer slice(const Buffer& whole, std::size_t offset, std::size_t bytes);
+  static constexpr std::size_t slice_alignment = 4096;
+
+  // These two return when the data has arrived.
+  virtual void upload(const Buffer& to, std::span<const std::byte> from) = 0;
+  virtual void download(std::span<std::byte> to, const Buffer& from) = 0;
+  virtual void fill(const Buffer& buffer, std::byte value) = 0;
+  virtual void finish() = 0;
+
+  // Compiles each distinct source once. A failure carries the build log.
+  const Kernel& compile(const Source& source);
+
+  // Seconds that the launch takes by the device's clock.
+  virtual double time(const Launch& launch, Cache cache) = 0;
+
+ private:
+  virtual std::shared_ptr<void> allocate_handle(std::size_t bytes) = 0;
+  virtual std::unique_ptr<Kernel> build(const Source& source) = 0;
+
+  DeviceInfo info_;
+  std::size_t allocated_bytes_ = 0;
+  std::map<std::string, std::unique_ptr<Kernel>> kernels_;
+};
+
+}  // namespace ladder

@@ -1,0 +1,35 @@
+// Seeded random inputs: the same on every machine and with any number of threads.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "common/host_array.hpp"
+#include "common/precision.hpp"
+
+namespace ladder {
+
+enum class Distribution {
+  uniform,     // on [-1, 1)
+  normal,      // mean 0, deviation 1
+  positive,    // uniform on [0, 1)
+  integer,     // whole numbers from -8 to 8
+  sparse,      // normal, with nine in ten exactly 0
+  lognormal,   // exp of a normal with deviation 2
+  cancelling,  // +1 or -1 in turn, each moved by up to 2^-10
+};
+
+constexpr std::array<std::string_view, 7> names(Distribution /*tag*/) {
+  return {"uniform", "normal", "positive", "integer", "sparse", "lognormal", "cancelling"};
+}
+
+HostArray random_array(Precision precision, std::size_t count, Distribution distribution,
+                       std::uint64_t seed);
+
+// Whole numbers from `least` to `most`, both included.
+HostArray random_integers(Precision precision, std::size_t count, int least, int most,
+                          std::uint64_t seed);
+
+}  // namespace ladder

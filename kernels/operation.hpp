@@ -1,0 +1,54 @@
+// An operation turns what the user asked for into problems, and brings its own flags.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kernels/inputs.hpp"
+#include "kernels/problem.hpp"
+
+namespace ladder {
+
+enum class Suite { quick, standard, scaling, large };
+constexpr std::array<std::string_view, 4> names(Suite /*tag*/) {
+  return {"quick", "standard", "scaling", "large"};
+}
+
+struct Flag {
+  std::string name;     // without the dashes
+  std::string example;  // of its value, for --help; empty for a switch
+  std::string help;
+};
+
+struct Request {
+  Suite suite = Suite::standard;
+  std::vector<Shape> shapes;  // if there are any, they replace the suite
+  std::vector<Precision> precisions{Precision::f32};
+  Distribution input = Distribution::uniform;
+  // The values given for the operations' own flags, in order; a switch has an empty one.
+  std::map<std::string, std::vector<std::string>> options;
+
+  // The user's shapes of this rank, or `from_suite` if the user named none at all.
+  std::vector<Shape> shapes_or(std::size_t rank, std::vector<Shape> from_suite) const;
+  // The last value given for a flag, or `otherwise`.
+  std::string option(const std::string& name, const std::string& otherwise) const;
+};
+
+using Problems = std::vector<std::shared_ptr<const Problem>>;
+
+struct Operation {
+  int order = 0;  // of its rows in a run
+  std::vector<Flag> flags;
+  // Quick, and allocates no arrays. Throws BadRequest for a bad option.
+  std::function<Problems(const Request&)> problems;
+};
+
+bool add_operation(Operation operation);
+const std::vector<Operation>& operations();
+
+}  // namespace ladder

@@ -1,0 +1,89 @@
+// A variant is one way to solve a problem: a rung of its ladder, or the baseline beside it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/device.hpp"
+#include "kernels/problem.hpp"
+
+namespace ladder {
+
+struct Operands {
+  std::vector<Buffer> inputs;
+  Buffer output;
+};
+
+struct Prepared {
+  Launch launch;              // everything that reads the inputs, packing included
+  std::string configuration;  // what the variant chose, for the row's label
+  std::function<Counters()> counters;  // its own counters, read after a launch on the timed inputs
+  double idle_seconds = 0;             // how long a thread pool of its own spins after a launch
+};
+
+// Decides the ceiling that a row is measured against, and the inputs that it must survive.
+enum class Arithmetic {
+  ieee,
+  relaxed,   // may mishandle NaN, Inf and subnormals
+  tensor,    // tensor cores in the problem's precision
+  emulated,  // float32 from three tensor-core products
+};
+
+using Context = std::map<std::string, std::string>;
+using Obstacle = std::optional<std::string>;  // why a variant cannot run
+
+inline const std::vector<Backend> portable_backends{Backend::opencl, Backend::cuda};
+constexpr int baseline_step = 0;
+
+struct VariantInfo {
+  std::string name;
+  std::string idea;  // one line
+  int step = 0;      // its place on the ladder, or baseline_step
+  std::vector<Backend> backends;
+  std::vector<Precision> precisions{Precision::f32, Precision::f64};
+  Arithmetic arithmetic = Arithmetic::ieee;
+  // A low guess at its share of the arithmetic peak, to leave it out where a call takes seconds.
+  double pace = 1;
+  // Library versions for the run's context. A key that starts with "warning_" is also shown.
+  std::function<Context(const DeviceInfo&)> describe;
+};
+
+struct Variant : VariantInfo {
+  std::function<bool(const Problem&)> solves;
+  std::function<Obstacle(const Problem&, const DeviceInfo&)> obstacle;
+  // May compile and allocate, but the operands hold no data yet. The launch is run many times, on
+  // different data.
+  std::function<Prepared(const Problem&, Device&, const Operands&)> prepare;
+};
+
+// A variant for the problems of type P.
+template <class P>
+Variant make_variant(VariantInfo info,
+                     std::function<Prepared(const P&, Device&, const Operands&)> prepare,
+                     std::function<Obstacle(const P&, const DeviceInfo&)> obstacle = {}) {
+  return {std::move(info),
+          [](const Problem& problem) { return dynamic_cast<const P*>(&problem) != nullptr; },
+          [obstacle](const Problem& problem, const DeviceInfo& device) {
+            return obstacle ? obstacle(static_cast<const P&>(problem), device) : std::nullopt;
+          },
+          [prepare](const Problem& problem, Device& device, const Operands& operands) {
+            return prepare(static_cast<const P&>(problem), device, operands);
+          }};
+}
+
+// A rung's file ends with `const bool registered = add_variant(make_variant<P>(...))`.
+bool add_variant(Variant variant);
+
+// The variants that solve a problem on a back end: the baseline, then up the ladder.
+std::vector<const Variant*> ladder_of(const Problem& problem, Backend backend);
+
+// The variant's own obstacle, or a precision that it or the device lacks.
+Obstacle find_obstacle(const Variant& variant, const Problem& problem, const DeviceInfo& device);
+
+// For a variant's obstacle: a work-group that the device cannot hold.
+Obstacle group_obstacle(const DeviceInfo& device, std::size_t group_size, std::size_t local_bytes);
+
+}  // namespace ladder
