@@ -1,0 +1,176 @@
+"""The `compare` command."""
+
+import json
+import math
+
+import pytest
+
+from fixtures import entry, plain, table_lines, write
+
+TUNED = "Gemm/cpu/tuned/f32/8x8x8"
+STEADY = plain("steady", 5)
+
+
+@pytest.fixture
+def compare(report, tmp_path):
+    def run(old, new, *options, **new_context):
+        files = write(tmp_path / "old.json", old), write(tmp_path / "new.json", new, **new_context)
+        return report("compare", *files, *options)
+
+    return run
+
+
+def sections(out):
+    """Each heading's row names."""
+    parts = (part.partition("\n") for part in out.split("### ")[1:])
+    return {title: [line[0] for line in table_lines(body)[2:]] for title, _, body in parts}
+
+
+def test_units_are_converted(compare):
+    status, out, _ = compare([plain("a", 1000, "ns")], [plain("a", 2, "us")])
+    assert status == 1
+    assert ["a", "1.00 µs", "2.00 µs", "+100.0%", "2.00× slower"] in table_lines(out)
+
+
+@pytest.mark.parametrize(
+    ("time", "options", "status"),
+    [
+        (110, [], 0),
+        (111, [], 1),
+        (111, ["--threshold", "20"], 0),
+        (103, ["--threshold=2.5%"], 1),
+        (100, ["--threshold=0.1"], 2),
+        (100, ["--threshold=-5"], 2),
+        (100, ["--threshold=nan"], 2),
+    ],
+)
+def test_threshold(compare, time, options, status):
+    assert compare([plain("a", 100)], [plain("a", time)], *options).status == status
+
+
+@pytest.mark.parametrize(
+    ("time", "baseline", "section"),
+    [
+        (1.3, 2.0, "Regressions"),
+        (2.6, 3.0, "Regressions"),
+        (1.3, 2.6, "Warnings"),
+        (1.0, 1.0, "Warnings"),
+        (1.0, 4.0, "Warnings"),
+        (0.5, 1.0, "Warnings"),
+        (0.7, 2.0, "Improvements"),
+        (1.05, 2.0, None),
+    ],
+)
+def test_a_row_is_judged_beside_its_baseline(compare, time, baseline, section):
+    status, out, _ = compare([entry(TUNED, 1, 2)], [entry(TUNED, time, baseline)])
+    assert sections(out) == ({section: [TUNED]} if section else {})
+    assert status == (section == "Regressions")
+
+
+@pytest.mark.parametrize(("time", "status"), [(1.15, 0), (3, 1)])
+def test_noise_widens_the_threshold(compare, time, status):
+    old, new = (entry(TUNED, seconds, 2, noise=0.3) for seconds in (1, time))
+    assert compare([old], [new]).status == status
+
+
+def test_no_noise_excuses_a_tenfold_slowdown(compare):
+    old, new = (entry(TUNED, seconds, 2, noise=50) for seconds in (1, 10))
+    assert compare([old], [new]).status == 1
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Gemm/cpu/openblas/f32/8x8x8",
+        "Gemm/opencl/clblast_tuned/f32/8x8x8",
+        "Transfer.upload/cuda/pageable/f32/4",
+        "Peak.fma/cuda/tuned/f32/4",
+    ],
+)
+def test_a_slower_baseline_or_ceiling_only_warns(compare, name):
+    status, out, _ = compare([entry(name, 1)], [entry(name, 10)])
+    assert (status, sections(out)) == (0, {"Warnings": [name]})
+
+
+@pytest.mark.parametrize("name", [TUNED, "Gemm/cpu/openblas/f32/8x8x8"])
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"error_occurred": True, "error_message": "bad element"}, "errored: bad element"),
+        ({"skipped": True, "skip_message": "no room"}, "was skipped: no room"),
+        ({"real_time": math.nan, "median_s": math.nan}, "has no time"),
+        (None, "vanished"),
+    ],
+)
+def test_a_measured_row_that_is_lost_fails(compare, name, fields, reason):
+    new = [entry(name, 0.001, **fields)] if fields else []
+    status, out, _ = compare([STEADY, entry(name, 1)], [STEADY, *new])
+    assert (status, sections(out)) == (1, {"Regressions": [name]})
+    assert reason in out
+
+
+def test_rows_that_had_no_time_before(compare):
+    broken = {name: plain(name, 0, error_occurred=True) for name in ("still", "mended", "born")}
+    old = [broken["still"], broken["mended"]]
+    new = [broken["still"], plain("mended", 1), broken["born"], plain("fresh", 1)]
+    assert sections(compare(old, new).out) == {
+        "Regressions": ["born"],
+        "Warnings": ["still"],
+        "Improvements": ["mended"],
+        "New rows": ["fresh"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("precision", "before", "after", "status"),
+    [
+        ("f32", 2e-7, 3e-4, 1),
+        ("f32", 2e-7, 3e-7, 0),
+        ("f32", 0, 1e-8, 0),
+        ("f32", 0, 1e-6, 1),
+        ("f64", 1e-16, 1e-8, 1),
+        ("f32", 2e-7, math.nan, 0),
+    ],
+)
+def test_lost_accuracy_fails_even_a_faster_row(compare, precision, before, after, status):
+    name = f"Gemm/cpu/tuned/{precision}/8x8x8"
+    answer = compare([entry(name, 1, 2, error=before)], [entry(name, 0.5, 2, error=after)])
+    assert answer.status == status
+    assert ("lost accuracy" in answer.out) == bool(status)
+
+
+def test_a_missing_baseline_leaves_plain_times(compare):
+    new = entry(TUNED, 2, baseline_s=math.nan, speedup=math.inf)
+    assert compare([entry(TUNED, 1, 2)], [new]).status == 1
+
+
+@pytest.mark.parametrize("key", ["cuda_device", "cuda_cache", "cpu_threads", "input", "compiler"])
+def test_different_settings_give_the_table_and_no_verdict(compare, key):
+    status, out, _ = compare([entry(TUNED, 1, 2)], [entry(TUNED, 3, 2)], **{key: "other"})
+    assert status == 2
+    assert out.startswith("Cannot compare")
+    assert out.index(f"- {key}: ") < out.index(TUNED)
+    assert "+200.0%" in out
+    assert "slower" not in out
+
+
+def test_commit_date_and_host_may_differ(compare):
+    rows = [entry(TUNED, 1, 2)]
+    assert compare(rows, rows, commit="f00", date="2030", host_name="elsewhere").status == 0
+
+
+def test_another_projects_machine_is_known_by_its_host(report, tmp_path):
+    for host in ("one", "two"):
+        document = {"context": {"host_name": host}, "benchmarks": [STEADY]}
+        (tmp_path / host).write_text(json.dumps(document))
+    assert report("compare", tmp_path / "one", tmp_path / "two").status == 2
+
+
+def test_no_row_in_common(compare):
+    status, _, err = compare([plain("a", 1)], [plain("b", 1)])
+    assert status == 2
+    assert all(text in err for text in ("old.json", "new.json", "no row in common"))
+
+
+def test_filter_compares_part_of_a_file(compare):
+    assert compare([STEADY, plain("other", 1)], [STEADY], "--filter", "steady").status == 0

@@ -1,0 +1,45 @@
+"""The `readme` command, and the committed page."""
+
+import pytest
+
+from fixtures import GEMM_MODEL, ROOT, entry, gemm_entries, table_lines, write
+
+
+@pytest.mark.skipif(not (ROOT / "results").exists(), reason="this checkout has no results")
+def test_the_committed_page_is_current(report):
+    assert report("readme", ROOT / "results", "--check") == (0, "", "")
+
+
+def test_a_changed_result_or_a_lost_plot_makes_the_page_stale(report, tmp_path):
+    def stale():
+        return report("readme", tmp_path, "--check").status == 1
+
+    def measure(seconds):
+        write(tmp_path / "box/gemm.standard.json", [entry("Gemm/cpu/tuned/f32/8x8x8", seconds, 2)])
+
+    measure(1)
+    assert stale()
+    (tmp_path / "plots").mkdir()
+    (tmp_path / "plots/of-a-removed-machine.png").touch()
+    assert report("readme", tmp_path).status == 0
+    assert not stale()
+    measure(1.1)
+    assert stale()
+    measure(1)
+    [plot] = (tmp_path / "plots").iterdir()
+    plot.unlink()
+    assert stale()
+
+
+def test_the_best_plain_rung_stands_beside_an_emulated_one(report, tmp_path):
+    entries = list(gemm_entries([(1024, 1024, 1024)], {"cuda": GEMM_MODEL["cuda"]}))
+    write(tmp_path / "box/gemm.standard.json", entries)
+    report("readme", tmp_path)
+    header, _, line, *_ = table_lines((tmp_path / "README.md").read_text())
+    assert header == ["shape", "cuda cublas", "cuda tuned", "cuda split (emulated)"]
+    assert line == ["1024x1024x1024", "50.9 µs", "49.7 µs, 1.02×", "17.3 µs, 2.94×"]
+
+
+def test_a_folder_without_results_is_refused(report, tmp_path):
+    assert report("readme", tmp_path).status == 2
+    assert list(tmp_path.iterdir()) == []

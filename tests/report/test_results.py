@@ -1,0 +1,118 @@
+"""Reading result files, sound and damaged."""
+
+import json
+import math
+
+import pytest
+
+from fixtures import entry, plain, write
+from ladder_report.results import load
+
+NAME = "Gemm/cpu/tuned/f32/8x8x8"
+
+
+def rows_of(tmp_path, entries):
+    return load(write(tmp_path / "run.json", entries)).rows
+
+
+@pytest.mark.parametrize(("unit", "seconds"), [("ns", 5e-9), ("us", 5e-6), ("ms", 5e-3), ("s", 5)])
+def test_times_become_seconds(tmp_path, unit, seconds):
+    assert rows_of(tmp_path, [plain("a", 5, unit)])["a"].time == pytest.approx(seconds)
+
+
+def test_the_median_is_preferred_to_the_mean(tmp_path):
+    [row] = rows_of(tmp_path, [entry(NAME, 1e-3, real_time=9000)]).values()
+    assert row.time == 1e-3
+
+
+@pytest.mark.parametrize("value", [math.nan, math.inf, -math.inf, None, "fast", -1, 10**400])
+def test_an_unusable_counter_is_missing(tmp_path, value):
+    [row] = rows_of(tmp_path, [entry(NAME, 1e-3, flops=value, error=value)]).values()
+    assert (row.time, row.get("flops"), row.get("error")) == (1e-3, None, None)
+
+
+def test_repetitions_fold_into_their_median_and_aggregates_are_ignored(tmp_path):
+    mean = plain("a_mean", 400, run_name="a", run_type="aggregate", aggregate_name="mean")
+    rows = rows_of(tmp_path, [plain("a", 100), plain("a", 1000), plain("a", 110), mean])
+    assert {name: row.time for name, row in rows.items()} == {"a": pytest.approx(110e-9)}
+
+
+def test_old_files_mark_aggregates_by_suffix_alone(tmp_path):
+    entries = [plain(name, 10) for name in ("a", "a", "a_mean", "a_stddev", "rolling_mean")]
+    assert list(rows_of(tmp_path, entries)) == ["a", "rolling_mean"]
+
+
+def test_aggregates_alone_give_the_median_and_its_noise(tmp_path):
+    entries = [
+        plain(f"a_{statistic}", time, run_name="a", aggregate_name=statistic)
+        for statistic, time in (("mean", 120), ("median", 100), ("stddev", 10), ("max", 500))
+    ]
+    row = rows_of(tmp_path, entries)["a"]
+    assert (row.time, row.get("noise")) == pytest.approx((100e-9, 0.1349))
+
+
+def test_a_complexity_fit_is_not_a_row(tmp_path):
+    fit = {"name": "a_BigO", "run_name": "a", "aggregate_name": "BigO", "real_coefficient": 3}
+    assert list(rows_of(tmp_path, [plain("a/8", 10), fit])) == ["a/8"]
+
+
+def test_a_skipped_first_repetition_leaves_the_later_ones(tmp_path):
+    rows = rows_of(tmp_path, [plain("a", 0, skipped=True), plain("a", 10), plain("a", 12)])
+    assert rows["a"].time == pytest.approx(11e-9)
+
+
+def test_one_errored_repetition_spoils_the_row(tmp_path):
+    wrong = plain("a", 1, error_occurred=True, error_message="bad element")
+    assert rows_of(tmp_path, [plain("a", 10), wrong])["a"].fault == "errored: bad element"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_windows_saves_them(tmp_path, encoding):
+    path = write(tmp_path / "run.json", [plain("a", 10)])
+    path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    assert list(load(path).rows) == ["a"]
+
+
+def document(*entries, **context):
+    return json.dumps({"context": context, "benchmarks": entries})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("name,iterations,real_time\n", "--benchmark_out_format=json"),
+        ('{"benchmarks": [,]}', "invalid JSON"),
+        ("[" * 100_000, "invalid JSON"),
+        ("[1]", 'no "benchmarks" list'),
+        (document(), "list is empty"),
+        (document(7), "entry 1"),
+        (document({"name": "a"}), "no row has a time"),
+        (document(plain("a", 1, "weeks")), "time_unit 'weeks'"),
+        (document(plain("a_cv", 1, aggregate_name="cv")), "only aggregates"),
+        (document(plain("a", 1), result_format="2"), "result format 2"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_bad_file_is_named_with_the_cause(report, tmp_path, text, cause):
+    path = tmp_path / "bad.json"
+    path.write_text(text)
+    status, out, err = report("table", path)
+    assert (status, out) == (2, "")
+    assert cause in err.partition(f"{path}: ")[2]
+
+
+def test_a_file_cut_off_anywhere_says_so(report, tmp_path):
+    path = write(tmp_path / "cut.json", [entry(NAME, 1e-3)])
+    whole = path.read_bytes()
+    for length in range(1, len(whole), 7):
+        path.write_bytes(whole[:length])
+        status, _, err = report("table", path)
+        assert status == 2
+        assert f"{path}: the JSON is cut off" in err
+
+
+def test_a_missing_file(report, tmp_path):
+    status, _, err = report("table", tmp_path / "absent.json")
+    assert status == 2
+    assert "absent.json: No such file" in err

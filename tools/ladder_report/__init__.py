@@ -1,0 +1,1 @@
+"""The modules of tools/report.py. Only `plots` needs more than the standard library."""

@@ -1,0 +1,147 @@
+"""The command line. Commands that draw import matplotlib only once they are chosen."""
+
+import argparse
+import math
+import re
+import signal
+import sys
+from pathlib import Path
+
+from .compare import compare
+from .document import markdown, one_line
+from .machines import Machine, group_machines
+from .results import ReportError, load
+from .spreadsheet import write_csv
+from .tables import report
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"not a regular expression: {error}") from None
+
+
+def _percentage(text: str) -> float:
+    try:
+        value = float(text.removesuffix("%"))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a percentage, such as 10 or 2.5%")
+    if 0 < value < 1 and not text.endswith("%"):
+        raise argparse.ArgumentTypeError(f"{text} is ambiguous: write {text}% or {100 * value:g}%")
+    return value / 100
+
+
+def _machines(arguments: argparse.Namespace) -> list[Machine]:
+    files = [load(path, arguments.filter) for path in dict.fromkeys(arguments.files)]
+    if not any(file.rows for file in files):
+        raise ReportError(f"no row matches {arguments.filter.pattern}")
+    return group_machines(file for file in files if file.rows)
+
+
+def _table(arguments: argparse.Namespace) -> int:
+    machines = _machines(arguments)
+    if arguments.format == "csv":
+        write_csv(machines, sys.stdout)
+    else:
+        sys.stdout.write(markdown(report(machines)))
+    return 0
+
+
+def _plot(arguments: argparse.Namespace) -> int:
+    machines = _machines(arguments)
+    from .site import write_site
+
+    print(write_site(machines, arguments.out))
+    return 0
+
+
+def _compare(arguments: argparse.Namespace) -> int:
+    old, new = (load(path, arguments.filter) for path in (arguments.old, arguments.new))
+    comparison = compare(old, new, arguments.threshold)
+    sys.stdout.write(markdown(comparison.blocks))
+    return comparison.status
+
+
+def _trend(arguments: argparse.Namespace) -> int:
+    from .trend import write_trend
+
+    print(write_trend(arguments.file, arguments.filter, arguments.out))
+    return 0
+
+
+def _readme(arguments: argparse.Namespace) -> int:
+    from .readme import is_current, write_readme
+
+    if not arguments.check:
+        print(write_readme(arguments.folder))
+    elif not is_current(arguments.folder):
+        print(f"{arguments.folder}/README.md is stale: run tools/report.py readme", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        description="Tables, plots and regression checks from Google Benchmark JSON.",
+        epilog="Exit status: 0 all well; 1 a regression or a stale README; "
+        "2 a bad request, or files that cannot be compared.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    table = commands.add_parser("table", help="means, crossovers and every row")
+    table.add_argument("--format", choices=("markdown", "csv"), default="markdown")
+    table.set_defaults(run=_table)
+
+    plot = commands.add_parser("plot", help="plots and tables, gathered in index.html")
+    plot.set_defaults(run=_plot)
+
+    gate = commands.add_parser("compare", help="fail if the new run is a regression")
+    gate.add_argument("old", type=Path, metavar="OLD.json")
+    gate.add_argument("new", type=Path, metavar="NEW.json")
+    gate.add_argument(
+        "--threshold",
+        type=_percentage,
+        default="10",
+        metavar="PERCENT",
+        help="the slowdown to tolerate beyond a row's noise (default: 10)",
+    )
+    gate.set_defaults(run=_compare)
+
+    trend = commands.add_parser("trend", help="plot speedups over a result file's git history")
+    trend.add_argument("file", type=Path, metavar="RESULT.json")
+    trend.set_defaults(run=_trend)
+
+    readme = commands.add_parser("readme", help="regenerate results/README.md and its plots")
+    readme.add_argument("folder", type=Path, nargs="?", default="results", help="default: results")
+    readme.add_argument("--check", action="store_true", help="write nothing; fail if it is stale")
+    readme.set_defaults(run=_readme)
+
+    for command in (table, plot):
+        command.add_argument("files", type=Path, nargs="+", metavar="RESULT.json")
+    for command in (plot, trend):
+        command.add_argument("--out", type=Path, required=True, metavar="DIR")
+    for command in (table, plot, gate, trend):
+        command.add_argument(
+            "--filter", type=_pattern, metavar="REGEX", help="only the rows whose names match"
+        )
+    return parser
+
+
+def main(words: list[str] | None = None) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(words)
+    try:
+        return int(arguments.run(arguments))
+    except ReportError as error:
+        cause = str(error)
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except ModuleNotFoundError as error:
+        cause = f"plots need {error.name}: install python3-matplotlib, or pip install matplotlib"
+    print(f"{parser.prog}: {one_line(cause)}", file=sys.stderr)
+    return 2

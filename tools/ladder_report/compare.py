@@ -1,0 +1,80 @@
+"""The `compare` command's report and verdict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from . import units
+from .document import Block, Heading, Items, Paragraph, Table
+from .gate import Finding, Outcome, judge_rows, paired_slowdown, slowdown
+from .results import ReportError, ResultFile
+from .rows import Row
+from .settings import conflicts, settings, warnings
+from .tables import without_empty_columns
+
+
+@dataclass
+class Comparison:
+    blocks: list[Block]
+    status: int
+
+
+def _time(row: Row | None) -> str:
+    return units.seconds(row.time if row and not row.fault else None)
+
+
+def _change(factor: float | None) -> str:
+    return units.MISSING if factor is None else f"{factor - 1:+.1%}"
+
+
+def _table(findings: list[Finding], with_reasons: bool) -> Table:
+    header = ["row", "old", "new", "time", "against baseline"]
+    lines = []
+    for finding in findings:
+        old, new = finding.old, finding.new
+        plain = paired = None
+        if old and new and not old.fault and not new.fault:
+            plain, paired = slowdown(old, new), paired_slowdown(old, new)
+        name = finding.name.removesuffix("/manual_time")
+        line = [name, _time(old), _time(new), _change(plain), _change(paired)]
+        lines.append([*line, finding.reason] if with_reasons else line)
+    return without_empty_columns(
+        Table([*header, "finding"] if with_reasons else header, lines, range(1, 5))
+    )
+
+
+def _no_verdict(old: ResultFile, new: ResultFile, findings: list[Finding]) -> list[Block]:
+    before, after = settings(old.context), settings(new.context)
+    lines = [
+        f'{key}: "{before[key]}" in {old.path}, "{after[key]}" in {new.path}'
+        for key in conflicts(before, after)
+    ]
+    return [
+        Paragraph("Cannot compare: the files come from different devices or settings."),
+        Items(lines),
+        _table(findings, with_reasons=False),
+    ]
+
+
+def _verdict(groups: dict[Outcome, list[Finding]], threshold: float) -> str:
+    counts = ", ".join(f"{kind.value.lower()} {len(group)}" for kind, group in groups.items())
+    word = "FAILED" if groups[Outcome.REGRESSION] else "Passed"
+    return f"{word} at a threshold of {100 * threshold:g}%: {counts}."
+
+
+def _sections(groups: dict[Outcome, list[Finding]]) -> Iterator[Block]:
+    for outcome, findings in groups.items():
+        if findings and outcome is not Outcome.UNCHANGED:
+            yield Heading(3, outcome.value)
+            yield _table(findings, with_reasons=outcome is not Outcome.NEW)
+
+
+def compare(old: ResultFile, new: ResultFile, threshold: float) -> Comparison:
+    if old.rows.keys().isdisjoint(new.rows):
+        raise ReportError(f"{old.path} and {new.path} have no row in common")
+    findings = judge_rows(old.rows, new.rows, threshold)
+    if conflicts(settings(old.context), settings(new.context)):
+        return Comparison(_no_verdict(old, new, findings), 2)
+    groups = {kind: [found for found in findings if found.outcome is kind] for kind in Outcome}
+    notes = [f"{file.path}: {text}" for file in (old, new) for text in warnings(file.context)]
+    blocks = [Paragraph(_verdict(groups, threshold)), Items(notes), *_sections(groups)]
+    return Comparison(blocks, 1 if groups[Outcome.REGRESSION] else 0)

@@ -1,0 +1,132 @@
+"""The rows of one operation in one precision, and the questions that they answer."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from .rows import BACKENDS, Key, Problem, Row, Rung
+
+Series = dict[Problem, Row]
+Ratios = dict[Problem, float]
+
+
+@dataclass
+class Ladder:
+    operation: str
+    precision: str
+    problems: dict[Problem, dict[Rung, Row]]  # faulty rows too
+
+    def __str__(self) -> str:
+        return f"{self.operation}, {self.precision}"
+
+    @cached_property
+    def series(self) -> dict[Rung, Series]:
+        """Each rung's timed rows: back end by back end, the baseline and then up the ladder."""
+        fullest_first = sorted(self.problems.values(), key=len, reverse=True)
+        rungs = list(dict.fromkeys(rung for rows in fullest_first for rung in rows))
+        rungs.sort(key=lambda rung: (BACKENDS.index(rung.backend), not rung.is_baseline))
+        series: dict[Rung, Series] = {rung: {} for rung in rungs}
+        for problem, rows in self.problems.items():
+            for rung, row in rows.items():
+                if not row.fault:
+                    series[rung][problem] = row
+        return {rung: rows for rung, rows in series.items() if rows}
+
+    @cached_property
+    def backends(self) -> list[str]:
+        return list(dict.fromkeys(rung.backend for rung in self.series))
+
+    @cached_property
+    def _baselines(self) -> dict[str, Rung]:
+        return {rung.backend: rung for rung in self.series if rung.is_baseline}
+
+    def baseline(self, backend: str) -> Rung | None:
+        return self._baselines.get(backend)
+
+    def rungs(self, backend: str) -> list[Rung]:
+        return [rung for rung in self.series if rung.backend == backend]
+
+    def is_emulated(self, rung: Rung) -> bool:
+        return next(iter(self.series[rung].values())).emulated
+
+    def variant_title(self, rung: Rung) -> str:
+        return f"{rung.variant} (emulated)" if self.is_emulated(rung) else rung.variant
+
+    @cached_property
+    def cpu_library(self) -> Series:
+        baseline = self.baseline("cpu")
+        return self.series[baseline] if baseline else {}
+
+    def speedups(self, rung: Rung) -> Ratios:
+        rows = self.series[rung].items()
+        return {problem: speedup for problem, row in rows if (speedup := row.get("speedup"))}
+
+    def over_cpu(self, rung: Rung, counter: str) -> Ratios:
+        return ratios_over(self.cpu_library, self.series[rung], counter)
+
+    @cached_property
+    def leaders(self) -> list[Rung]:
+        """On each back end: the references, the best plain rung and the best emulated one."""
+        chosen = set()
+        for backend in self.backends:
+            ours = [rung for rung in self.rungs(backend) if not rung.is_reference]
+            for emulated in (False, True):
+                group = [rung for rung in ours if self.is_emulated(rung) == emulated]
+                if group:
+                    chosen.add(max(group, key=self._merit))
+        # Ways to transfer are alternatives, and none replaces another.
+        every = self.operation == "Transfer"
+        return [rung for rung in self.series if every or rung.is_reference or rung in chosen]
+
+    def _merit(self, rung: Rung) -> tuple[int, float]:
+        rows = self.series[rung].values()
+        return len(rows), -statistics.geometric_mean(row.time for row in rows)
+
+    def sweeps(self, least: int) -> dict[str, dict[Problem, int]]:
+        """For each flavour run at that many sizes n or more: its problems, by rising n."""
+        sized = sorted((size, problem) for problem in self.problems if (size := problem.size))
+        counts = Counter(problem.flavour for _, problem in sized)
+        flavours = (problem.flavour for problem in self.problems)
+        sweeps: dict[str, dict[Problem, int]] = {f: {} for f in flavours if counts[f] >= least}
+        for size, problem in sized:
+            if problem.flavour in sweeps:
+                sweeps[problem.flavour][problem] = size
+        return sweeps
+
+    @property
+    def is_ceiling(self) -> bool:
+        return self.operation == "Peak"
+
+    def title(self, flavour: str) -> str:
+        return f"{self.operation}.{flavour}" if flavour else self.operation
+
+
+def ratios_over(cpu: Series, series: Series, counter: str) -> Ratios:
+    """How many times faster than the CPU's rows, by `median_s` or by `end_to_end_s`."""
+    return {
+        problem: (cpu[problem].get(counter) or cpu[problem].time) / time
+        for problem, row in series.items()
+        if problem in cpu and (time := row.get(counter))
+    }
+
+
+def build_ladders(rows: Iterable[Row]) -> list[Ladder]:
+    keyed: dict[tuple[str, str], list[tuple[Key, Row]]] = defaultdict(list)
+    for row in rows:
+        if row.key:
+            keyed[row.key.operation, row.key.precision].append((row.key, row))
+    ladders = []
+    for (operation, precision), group in keyed.items():
+        problems: dict[Problem, dict[Rung, Row]] = {}
+        for key, row in group:
+            problems.setdefault(key.problem, {})[key.rung] = row
+        ladders.append(Ladder(operation, precision, problems))
+    return ladders
+
+
+def reading_order(ladder: Ladder) -> tuple[int, str, bool]:
+    known = ("Gemm", "Transpose", "Symmetry", "Elementwise", "Expression", "Transfer", "Peak")
+    place = known.index(ladder.operation) if ladder.operation in known else len(known)
+    return place, ladder.operation, ladder.precision != "f32"

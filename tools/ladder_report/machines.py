@@ -1,0 +1,149 @@
+"""Sorts result files into machines, and each machine's into runs whose rows can be compared."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from .document import Block, Items
+from .ladder import Ladder, build_ladders, reading_order
+from .results import ResultFile
+from .rows import BACKENDS, Row
+from .settings import Context, conflicts, devices, settings, warnings
+
+_SUITES = ("standard", "large", "scaling", "quick")
+
+
+@dataclass
+class Run:
+    """Files of one suite, with the same settings and no row in common."""
+
+    files: list[ResultFile] = field(default_factory=list)
+    settings: Context = field(default_factory=dict)
+    rows: dict[str, Row] = field(default_factory=dict)
+    title: str = ""
+
+    @property
+    def suite(self) -> str:
+        return self.settings.get("suite", "")
+
+    @cached_property
+    def ladders(self) -> list[Ladder]:
+        return build_ladders(self.rows.values())
+
+    @property
+    def foreign_rows(self) -> list[Row]:
+        return [row for row in self.rows.values() if not row.key]
+
+    def accepts(self, file: ResultFile) -> bool:
+        return (
+            bool(self.suite)
+            and not conflicts(self.settings, settings(file.context))
+            and self.rows.keys().isdisjoint(file.rows)
+        )
+
+    def add(self, file: ResultFile) -> None:
+        self.files.append(file)
+        self.settings |= settings(file.context)
+        self.rows |= file.rows
+
+
+Topic = list[tuple[Run, Ladder]]  # one operation in one precision, in each run that has it
+
+
+@dataclass
+class Machine:
+    files: list[ResultFile] = field(default_factory=list)
+    devices: Context = field(default_factory=dict)
+    title: str = ""
+
+    def accepts(self, file: ResultFile) -> bool:
+        """Host names change with every container, so a shared folder counts as a shared host."""
+        first = self.files[0]
+        host = file.context.get("host_name")
+        return not conflicts(self.devices, devices(file.context)) and (
+            first.path.parent == file.path.parent
+            or (host is not None and first.context.get("host_name") == host)
+        )
+
+    def add(self, file: ResultFile) -> None:
+        self.files.append(file)
+        self.devices |= devices(file.context)
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        runs: list[Run] = []
+        for file in self.files:
+            run = next((run for run in runs if run.accepts(file)), None)
+            if run is None:
+                runs.append(run := Run())
+            run.add(file)
+        for run in runs:
+            run.title = _run_title(run, runs)
+        return sorted(runs, key=lambda run: (*_SUITES, run.suite).index(run.suite))
+
+    @cached_property
+    def topics(self) -> dict[str, Topic]:
+        parts = [(run, ladder) for run in self.runs for ladder in run.ladders]
+        topics: dict[str, Topic] = {}
+        for run, ladder in sorted(parts, key=lambda part: reading_order(part[1])):
+            topics.setdefault(str(ladder), []).append((run, ladder))
+        return topics
+
+    def description(self) -> list[Block]:
+        """Every value that its files hold for each setting."""
+        values: dict[str, dict[str, None]] = {}
+        for file in self.files:
+            context = file.context | {"date": file.context.get("date", "")[:10]}
+            for key, value in context.items():
+                if value:
+                    values.setdefault(key, {})[value] = None
+
+        def line(keys: Iterable[str], prefix: str = "") -> str:
+            return "; ".join(
+                f"{key.removeprefix(prefix).replace('_', ' ')} {' or '.join(values[key])}"
+                for key in keys
+                if key in values
+            )
+
+        lines = [
+            f"{backend}: {line((key for key in values if key.startswith(prefix)), prefix)}"
+            for backend in BACKENDS
+            if (prefix := f"{backend}_") + "device" in values
+        ] or [line(("host_name", "num_cpus", "mhz_per_cpu", "library_build_type"))]
+        lines.append(line(key for key in values if "blas" in key and "warning" not in key))
+        lines.append(line(("input", "transfer", "options", "compiler", "commit", "date")))
+        lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in warnings(f.context))
+        return [Items([text for text in lines if text])]
+
+
+def _run_title(run: Run, runs: list[Run]) -> str:
+    names = ", ".join(file.path.name for file in run.files)
+    if not run.suite:
+        return names
+    rivals = [other for other in runs if other.suite == run.suite and other is not run]
+    differing = dict.fromkeys(
+        key for other in rivals for key in conflicts(run.settings, other.settings)
+    )
+    detail = ", ".join(f"{key} {run.settings[key] or 'none'}" for key in differing) or names
+    return f"{run.suite} suite ({detail})" if rivals else f"{run.suite} suite"
+
+
+def group_machines(files: Iterable[ResultFile]) -> list[Machine]:
+    machines: list[Machine] = []
+    for file in files:
+        machine = next((machine for machine in machines if machine.accepts(file)), None)
+        if machine is None:
+            machines.append(machine := Machine())
+        machine.add(file)
+    titles = [_machine_title(machine.devices) for machine in machines]
+    for machine, title in zip(machines, titles, strict=True):
+        ambiguous = titles.count(title) > 1
+        machine.title = f"{title} ({machine.files[0].path.parent.name})" if ambiguous else title
+    return machines
+
+
+def _machine_title(named: Context) -> str:
+    # PoCL's device is the CPU over again, under a longer name.
+    if named.get("cpu_device", "\0") in named.get("opencl_device", ""):
+        named = {key: value for key, value in named.items() if key != "opencl_device"}
+    return next((value for key, value in named.items() if key != "num_cpus"), "Unnamed machine")
