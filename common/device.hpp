@@ -15,7 +15,9 @@
 namespace ladder {
 
 enum class Backend { cpu, opencl, cuda };
-constexpr std::array<std::string_view, 3> names(Backend /*tag*/) { return {"cpu", "opencl", "cuda"}; }
+constexpr std::array<std::string_view, 3> names(Backend /*tag*/) {
+  return {"cpu", "opencl", "cuda"};
+}
 
 enum class Cache { cold, hot };
 constexpr std::array<std::string_view, 2> names(Cache /*tag*/) { return {"cold", "hot"}; }
@@ -28,9 +30,9 @@ struct DeviceInfo {
   std::string driver;
   bool is_gpu = false;
   bool has_f64 = true;
-  int compute_capability = 0;      // NVIDIA only, on either API: 90 is Hopper
-  std::size_t compute_units = 1;   // multiprocessors, or CPU threads
-  std::size_t vector_bytes = 16;   // the SIMD width of an OpenCL CPU device
+  int compute_capability = 0;     // NVIDIA only, on either API: 90 is Hopper
+  std::size_t compute_units = 1;  // multiprocessors, or CPU threads
+  std::size_t vector_bytes = 16;  // the SIMD width of an OpenCL CPU device
   std::size_t memory_bytes = 0;
   std::size_t max_buffer_bytes = 0;
   std::size_t cache_bytes = 0;         // the last level
@@ -62,8 +64,10 @@ class Device {
 
   // Compiles each distinct source once. A failure carries the build log.
   const Kernel& compile(const Source& source);
+  // Grows, at each call of compile(), by what that kernel first took to build.
+  double compile_seconds() const { return compile_seconds_; }
 
-  // Seconds that the launch takes by the device's clock.
+  // Seconds that the launch takes by the device's clock. It must have run once before.
   virtual double time(const Launch& launch, Cache cache) = 0;
 
  private:
@@ -72,6 +76,7 @@ class Device {
 
   DeviceInfo info_;
   std::size_t allocated_bytes_ = 0;
+  double compile_seconds_ = 0;
   std::map<std::string, std::unique_ptr<Kernel>> kernels_;
 };
 

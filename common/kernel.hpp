@@ -28,11 +28,14 @@ inline Launch in_sequence(std::vector<Launch> steps) {
 using Defines = std::map<std::string, std::int64_t>;
 
 struct Source {
-  std::string text;   // see embedded_source() for the project's own files
-  std::string entry;  // the kernel's name
+  std::string text;                      // see embedded_source() for the project's own files
+  std::string entry;                     // the kernel's name
   Precision precision = Precision::f32;  // makes `real` float or double
   Defines defines;
   bool fast_math = false;
+
+  // What a compiler is given: the defines, a back end's prelude, then the text.
+  std::string text_after(const std::string& prelude) const;
 };
 
 struct Grid {
@@ -42,6 +45,8 @@ struct Grid {
   std::size_t dynamic_local_bytes = 0;
   unsigned cluster_size = 1;      // groups along x
   bool overlap_previous = false;  // programmatic dependent launch
+
+  static constexpr std::size_t max_height = 65535;  // groups along y or z, on CUDA
 
   static Grid linear(std::size_t groups, std::size_t group_size) {
     return {.groups = {groups, 1, 1}, .group_size = {group_size, 1, 1}};

@@ -1,0 +1,93 @@
+// The host as a device: a launch is a function call, and its clock is the host's.
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <fstream>
+
+#include "common/backends.hpp"
+#include "common/errors.hpp"
+#include "common/host_array.hpp"
+#include "common/stopwatch.hpp"
+
+namespace ladder {
+namespace {
+
+class CpuDevice final : public Device {
+ public:
+  using Device::Device;
+
+  std::size_t available_bytes() const override { return available_host_bytes(); }
+
+  void upload(const Buffer& to, std::span<const std::byte> from) override {
+    std::ranges::copy(from, to.as<std::byte>());
+  }
+  void download(std::span<std::byte> to, const Buffer& from) override {
+    std::copy_n(from.as<std::byte>(), to.size(), to.begin());
+  }
+  void fill(const Buffer& buffer, std::byte value) override {
+    std::fill_n(buffer.as<std::byte>(), buffer.bytes, value);
+  }
+  void finish() override {}
+
+  double time(const Launch& launch, Cache cache) override {
+    if (cache == Cache::cold) evict_caches();
+    const Stopwatch stopwatch;
+    launch();
+    return stopwatch.seconds();
+  }
+
+ private:
+  std::shared_ptr<void> allocate_handle(std::size_t bytes) override {
+    const HostArray array(bytes);
+    return {array.as().data(), [array](void*) {}};
+  }
+
+  std::unique_ptr<Kernel> build(const Source& /*source*/) override {
+    throw DeviceFault("the CPU back end compiles nothing at run time");
+  }
+
+  // Every thread reads all of it, since each may have a last-level cache of its own.
+  void evict_caches() {
+    constexpr std::size_t cache_line = 64;
+    evictor_.resize(2 * info().cache_bytes, 1);
+#pragma omp parallel num_threads(info().compute_units)
+    for (std::size_t i = 0; i < evictor_.size(); i += cache_line) {
+      [[maybe_unused]] const std::uint8_t read = *static_cast<volatile std::uint8_t*>(&evictor_[i]);
+    }
+  }
+
+  std::vector<std::uint8_t> evictor_;
+};
+
+std::string processor_name() {
+  std::ifstream cpuinfo("/proc/cpuinfo");
+  for (std::string line; std::getline(cpuinfo, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(": ") + 2);
+  }
+  return "CPU";
+}
+
+std::vector<DeviceInfo> list_devices() {
+  constexpr long least_cache_bytes = 32L << 20;  // some systems report none
+  const std::size_t memory = available_host_bytes();
+  return {{.backend = Backend::cpu,
+           .index = "0",
+           .name = processor_name(),
+           .platform = "OpenMP",
+           .driver = "OpenMP " + std::to_string(_OPENMP),
+           .compute_units = static_cast<std::size_t>(omp_get_max_threads()),
+           .memory_bytes = memory,
+           .max_buffer_bytes = memory,
+           .cache_bytes = static_cast<std::size_t>(
+               std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), least_cache_bytes))}};
+}
+
+const bool registered = add_backend(Backend::cpu, {list_devices, [](const DeviceInfo& info) {
+                                                     return std::make_unique<CpuDevice>(info);
+                                                   }});
+
+}  // namespace
+}  // namespace ladder

@@ -1,0 +1,24 @@
+// What code that calls CUDA or one of its libraries needs from the back end.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <string_view>
+#include <vector>
+
+#include "common/device.hpp"
+
+namespace ladder::cuda {
+
+// Throws DeviceFault unless the status is cudaSuccess.
+void check(cudaError_t status, std::string_view action);
+
+cudaStream_t stream_of(const Device& device);
+
+// Machine code for one compute capability, from NVRTC. Needs no GPU.
+std::vector<char> compile_to_cubin(const Source& source, int compute_capability);
+
+std::unique_ptr<Kernel> load_kernel(const std::vector<char>& cubin, const std::string& entry,
+                                    const Device& device);
+
+}  // namespace ladder::cuda

@@ -1,0 +1,135 @@
+#include <fmt/format.h>
+
+#include "common/backends.hpp"
+#include "common/cuda/cuda.hpp"
+#include "common/errors.hpp"
+#include "common/portable/gated_device.hpp"
+
+namespace ladder::cuda {
+namespace {
+
+std::shared_ptr<CUevent_st> create_event() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreate(&event), "creating an event");
+  return {event, cudaEventDestroy};
+}
+
+// A run uses one CUDA device, which stays the calling thread's current one.
+class CudaDevice final : public GatedDevice {
+ public:
+  explicit CudaDevice(const DeviceInfo& info) : GatedDevice(info) {
+    check(cudaSetDevice(std::stoi(info.index)), "opening the device");
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+    stream_ = {stream, cudaStreamDestroy};
+    start_ = create_event();
+    stop_ = create_event();
+  }
+
+  cudaStream_t stream() const { return stream_.get(); }
+
+  std::size_t available_bytes() const override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for free memory");
+    return free;
+  }
+
+  void upload(const Buffer& to, std::span<const std::byte> from) override {
+    check(
+        cudaMemcpyAsync(to.as<void>(), from.data(), from.size(), cudaMemcpyHostToDevice, stream()),
+        "uploading");
+    finish();
+  }
+
+  void download(std::span<std::byte> to, const Buffer& from) override {
+    check(cudaMemcpyAsync(to.data(), from.as<void>(), to.size(), cudaMemcpyDeviceToHost, stream()),
+          "downloading");
+    finish();
+  }
+
+  void fill(const Buffer& buffer, std::byte value) override {
+    check(cudaMemsetAsync(buffer.as<void>(), static_cast<int>(value), buffer.bytes, stream()),
+          "filling a buffer");
+  }
+
+  void finish() override { check(cudaStreamSynchronize(stream()), "running queued work"); }
+
+ private:
+  std::shared_ptr<void> allocate_handle(std::size_t bytes) override {
+    void* address = nullptr;
+    check(cudaMalloc(&address, bytes), "allocating");
+    return {address, cudaFree};
+  }
+
+  std::unique_ptr<Kernel> build(const Source& source) override {
+    return load_kernel(compile_to_cubin(source, info().compute_capability), source.entry, *this);
+  }
+
+  void submit_between_marks(const Launch& launch) override {
+    check(cudaEventRecord(start_.get(), stream()), "recording an event");
+    launch();
+    check(cudaEventRecord(stop_.get(), stream()), "recording an event");
+  }
+
+  double seconds_between_marks() override {
+    finish();
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()), "reading the clock");
+    return 1e-3 * milliseconds;
+  }
+
+  std::shared_ptr<CUstream_st> stream_;
+  std::shared_ptr<CUevent_st> start_;
+  std::shared_ptr<CUevent_st> stop_;
+};
+
+std::string version_text(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+std::vector<DeviceInfo> list_devices() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "asking for the driver's version");
+  if (driver == 0) throw DeviceFault("no NVIDIA driver found");
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "counting devices");
+
+  std::vector<DeviceInfo> devices;
+  for (int index = 0; index < count; ++index) {
+    cudaDeviceProp device{};
+    check(cudaGetDeviceProperties(&device, index), "describing a device");
+    devices.push_back({.backend = Backend::cuda,
+                       .index = std::to_string(index),
+                       .name = device.name,
+                       .platform = "NVIDIA CUDA",
+                       .driver = fmt::format("CUDA {}, runtime {}", version_text(driver),
+                                             version_text(CUDART_VERSION)),
+                       .is_gpu = true,
+                       .compute_capability = 10 * device.major + device.minor,
+                       .compute_units = static_cast<std::size_t>(device.multiProcessorCount),
+                       .memory_bytes = device.totalGlobalMem,
+                       .max_buffer_bytes = device.totalGlobalMem,
+                       .cache_bytes = static_cast<std::size_t>(device.l2CacheSize),
+                       .local_memory_bytes = device.sharedMemPerBlockOptin,
+                       .max_group_size = static_cast<std::size_t>(device.maxThreadsPerBlock)});
+  }
+  return devices;
+}
+
+const bool registered = add_backend(Backend::cuda, {list_devices, [](const DeviceInfo& info) {
+                                                      return std::make_unique<CudaDevice>(info);
+                                                    }});
+
+}  // namespace
+
+void check(cudaError_t status, std::string_view action) {
+  if (status == cudaSuccess) return;
+  throw DeviceFault(fmt::format("CUDA error {}: {}", action, cudaGetErrorString(status)));
+}
+
+cudaStream_t stream_of(const Device& device) {
+  return dynamic_cast<const CudaDevice&>(device).stream();
+}
+
+}  // namespace ladder::cuda

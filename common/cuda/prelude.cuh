@@ -1,0 +1,53 @@
+// The portable dialect on CUDA: as much of OpenCL C as the kernels need. common/opencl/prelude.cl
+// explains the names that are not OpenCL's own.
+
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned int uint;
+typedef unsigned long ulong;
+
+#if REAL_IS_DOUBLE
+typedef double real;
+#else
+typedef float real;
+#endif
+
+struct __align__(2 * sizeof(real)) real2 {
+  real x, y;
+};
+struct __align__(16) real4 {
+  real x, y, z, w;
+};
+#define make_real2(x, y) (real2{x, y})
+#define make_real4(x, y, z, w) (real4{x, y, z, w})
+
+#define __kernel extern "C" __global__
+#define __global
+#define __local __shared__
+#define restrict __restrict__
+#define GROUP_SHAPE(x, y, resident) __launch_bounds__((x) * (y), resident)
+#define INLINE static __device__ __forceinline__
+#define IN_LOCAL
+#define ALIGNED(bytes) __align__(bytes)
+
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+#define as_float(bits) __uint_as_float(bits)
+#define as_uint(value) __float_as_uint(value)
+#define barrier(fence) __syncthreads()
+
+INLINE size_t along(uint3 index, int axis) {
+  return axis == 0 ? index.x : axis == 1 ? index.y : index.z;
+}
+#define get_local_id(axis) along(threadIdx, axis)
+#define get_local_size(axis) along(blockDim, axis)
+#define get_group_id(axis) along(blockIdx, axis)
+#define get_num_groups(axis) along(gridDim, axis)
+#define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
+#define get_global_size(axis) (get_num_groups(axis) * get_local_size(axis))
+
+INLINE void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}

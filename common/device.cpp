@@ -1,0 +1,39 @@
+#include "common/device.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/errors.hpp"
+#include "common/stopwatch.hpp"
+
+namespace ladder {
+
+Buffer Device::allocate(std::size_t bytes) {
+  const std::size_t available = std::min(available_bytes(), info_.max_buffer_bytes);
+  if (bytes > available) {
+    throw BadRequest(fmt::format("a buffer needs {} bytes, and {} has {} available", bytes,
+                                 info_.name, available));
+  }
+  std::shared_ptr<void> handle = allocate_handle(std::max<std::size_t>(bytes, 1));
+  allocated_bytes_ += bytes;
+  return {{handle.get(), [this, handle, bytes](void*) { allocated_bytes_ -= bytes; }}, bytes};
+}
+
+Buffer Device::slice(const Buffer& whole, std::size_t offset, std::size_t bytes) {
+  return {{whole.handle, whole.as<std::byte>() + offset}, bytes};
+}
+
+const Kernel& Device::compile(const Source& source) {
+  auto& kernel =
+      kernels_[fmt::format("{} {}\n{}", source.entry, source.fast_math, source.text_after(""))];
+  if (!kernel) {
+    const Stopwatch stopwatch;
+    kernel = build(source);
+    kernel->compile_seconds = stopwatch.seconds();
+  }
+  compile_seconds_ += kernel->compile_seconds;
+  return *kernel;
+}
+
+}  // namespace ladder

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <CL/opencl.hpp>
+#include <memory>
+
+#include "common/kernel.hpp"
+
+namespace ladder::opencl {
+
+std::unique_ptr<Kernel> build_kernel(const Source& source, const cl::CommandQueue& queue);
+
+}  // namespace ladder::opencl
