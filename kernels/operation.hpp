@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "common/errors.hpp"
 #include "kernels/inputs.hpp"
 #include "kernels/problem.hpp"
 
@@ -25,6 +26,16 @@ struct Flag {
   std::string help;
 };
 
+// Calls `action`, and puts the flag's name before the message of any BadRequest.
+template <class Action>
+auto naming_flag(const std::string& name, Action action) {
+  try {
+    return action();
+  } catch (const BadRequest& refusal) {
+    throw BadRequest("--" + name + ": " + refusal.what());
+  }
+}
+
 struct Request {
   Suite suite = Suite::standard;
   std::vector<Shape> shapes;  // if there are any, they replace the suite
@@ -37,6 +48,12 @@ struct Request {
   std::vector<Shape> shapes_or(std::size_t rank, std::vector<Shape> from_suite) const;
   // The last value given for a flag, or `otherwise`.
   std::string option(const std::string& name, const std::string& otherwise) const;
+
+  // `parse` of that value. A refusal names the flag.
+  template <class Parse>
+  auto parse_option(const std::string& name, const std::string& otherwise, Parse parse) const {
+    return naming_flag(name, [&] { return parse(option(name, otherwise)); });
+  }
 };
 
 using Problems = std::vector<std::shared_ptr<const Problem>>;

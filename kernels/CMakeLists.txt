@@ -1,0 +1,11 @@
+find_sources(sources)
+add_object_library(kernels ${sources})
+target_link_libraries(kernels_objects PUBLIC common_objects PkgConfig::OpenBLAS)
+
+if(WITH_OPENCL)
+  target_link_libraries(kernels_objects PUBLIC PkgConfig::CLBlast)
+  target_compile_definitions(kernels_objects PRIVATE LADDER_CLBLAST_VERSION="${CLBlast_VERSION}")
+endif()
+if(WITH_CUDA)
+  target_link_libraries(kernels_objects PUBLIC CUDA::cublas CUDA::cublasLt)
+endif()

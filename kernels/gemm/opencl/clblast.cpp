@@ -1,0 +1,65 @@
+// The OpenCL baseline, with the parameters that CLBlast ships.
+#include <clblast.h>
+
+#include "common/opencl/opencl.hpp"
+#include "kernels/gemm/portable/launch.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+void check(clblast::StatusCode status) {
+  opencl::check(static_cast<cl_int>(status), "in CLBlast's GEMM");
+}
+
+template <class Real>
+Launch multiply(const Gemm& gemm, Device& device, const Operands& operands, double beta) {
+  using clblast::Transpose;
+  constexpr auto layout = clblast::Layout::kRowMajor;
+  const Transpose a_form = gemm.trans_a ? Transpose::kYes : Transpose::kNo;
+  const Transpose b_form = gemm.trans_b ? Transpose::kYes : Transpose::kNo;
+  cl_command_queue queue = opencl::queue_of(device);
+
+  // Given none, it would allocate its scratch space inside every timed call.
+  std::size_t scratch_bytes = 0;
+  check(clblast::GemmTempBufferSize<Real>(layout, a_form, b_form, gemm.m, gemm.n, gemm.k, 0,
+                                          gemm.a_stride(), 0, gemm.b_stride(), 0, gemm.n, &queue,
+                                          scratch_bytes));
+  const Buffer scratch = scratch_bytes > 0 ? device.allocate(scratch_bytes) : Buffer{};
+
+  return [=]() mutable {
+    using opencl::memory_of;
+    check(clblast::Gemm<Real>(layout, a_form, b_form, gemm.m, gemm.n, gemm.k,
+                              static_cast<Real>(gemm.alpha), memory_of(operands.inputs[0]), 0,
+                              gemm.a_stride(), memory_of(operands.inputs[1]), 0, gemm.b_stride(),
+                              static_cast<Real>(beta), memory_of(operands.output), 0, gemm.n,
+                              &queue, nullptr, memory_of(scratch)));
+  };
+}
+
+Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
+  Launch launch = with_real(gemm.precision, [&]<class Real>() {
+    return multiply<Real>(gemm, device, operands, gemm.bias ? 1 : gemm.beta);
+  });
+  // BLAS has no bias. A sum of no parts leaves beta * C + bias in C, for the library to add to.
+  if (gemm.bias) launch = in_sequence({finish_sums(gemm, device, operands, {}, 0), launch});
+  return {launch, "as shipped, not tuned here"};
+}
+
+Obstacle obstacle(const Gemm& gemm, const DeviceInfo& /*device*/) {
+  return gemm.k == 0 ? Obstacle("CLBlast refuses K = 0") : std::nullopt;
+}
+
+Context describe(const DeviceInfo& /*device*/) {
+  return {{"clblast_version", LADDER_CLBLAST_VERSION}};
+}
+
+const bool registered = add_variant(make_variant<Gemm>({.name = "clblast",
+                                                        .idea = "CLBlast's GEMM as shipped",
+                                                        .step = baseline_step,
+                                                        .backends = {Backend::opencl},
+                                                        .pace = 0.05,
+                                                        .describe = describe},
+                                                       prepare, obstacle));
+
+}  // namespace
+}  // namespace ladder::gemm

@@ -1,0 +1,25 @@
+// The host's side of operands.cl.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernels/gemm/problem.hpp"
+#include "kernels/variant.hpp"
+
+namespace ladder::gemm {
+
+// The kernel `name` in portable/`name`.cl, for this problem's precision and transposes.
+Source portable_source(const std::string& name, const Gemm& gemm, Defines defines = {});
+
+// The values of GEMM_PARAMETERS.
+std::vector<Argument> gemm_arguments(const Gemm& gemm, const Operands& operands);
+
+// One work-item for each element of C, in a line.
+Grid element_grid(const Gemm& gemm, const DeviceInfo& device);
+
+// C = alpha * (the sum of `count` M by N matrices in `partial_sums`) + beta * C + bias.
+Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
+                   const Buffer& partial_sums, std::size_t count);
+
+}  // namespace ladder::gemm

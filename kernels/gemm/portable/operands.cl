@@ -1,0 +1,19 @@
+// What every portable GEMM kernel shares: its parameters, and how it finds an element.
+// TRANS_A and TRANS_B are defined as 0 or 1. `bias` is null if there is none.
+
+#define GEMM_PARAMETERS                                                           \
+  uint m, uint n, uint k, real alpha, real beta, __global const real *restrict a, \
+      __global const real *restrict b, __global const real *restrict bias, __global real *c
+
+#define GEMM_ARGUMENTS m, n, k, alpha, beta, a, b, bias, c
+
+#define A(row, i) a[TRANS_A ? (ulong)(i)*m + (row) : (ulong)(row)*k + (i)]
+#define B(i, column) b[TRANS_B ? (ulong)(column)*k + (i) : (ulong)(i)*n + (column)]
+#define C(row, column) c[(ulong)(row)*n + (column)]
+
+// beta * C + bias. With beta at 0, C may hold anything and is not read.
+#define ADDEND(row, column) \
+  ((beta != 0 ? beta * C(row, column) : (real)0) + (bias ? bias[column] : (real)0))
+
+// Writes one element of the result, given its sum over K.
+#define STORE(row, column, sum) (C(row, column) = alpha * (sum) + ADDEND(row, column))

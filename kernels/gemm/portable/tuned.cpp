@@ -1,0 +1,25 @@
+// Choose the tiling and the split of K that a model of the device expects to finish first.
+#include "kernels/gemm/portable/plan.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
+  if (choose_plan(gemm, device)) return std::nullopt;
+  return "no tiling fits the device's work-groups and local memory";
+}
+
+Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
+  const Plan plan = choose_plan(gemm, device.info()).value();
+  return prepare_pipelined(gemm, device, operands, plan.tiling, plan.parts);
+}
+
+const bool registered = add_variant(
+    make_variant<Gemm>({.name = "tuned",
+                        .idea = "tiles and split-K chosen from the shape and the device",
+                        .step = 60,
+                        .backends = portable_backends},
+                       prepare, obstacle));
+
+}  // namespace
+}  // namespace ladder::gemm

@@ -1,0 +1,88 @@
+#include "kernels/gemm/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/errors.hpp"
+#include "kernels/gemm/reference.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+std::string title_of(const Parameters& gemm) {
+  std::string title = "Gemm";
+  if (gemm.trans_a || gemm.trans_b) {
+    title += fmt::format(".{}{}", gemm.trans_a ? 'T' : 'N', gemm.trans_b ? 'T' : 'N');
+  }
+  if (gemm.alpha != 1) title += ".alpha";
+  if (gemm.beta != 0) title += ".beta";
+  if (gemm.bias) title += ".bias";
+  return title;
+}
+
+// `generate(count, seed)` makes each array that the problem reads.
+template <class Generate>
+Matrices generate_matrices(const Gemm& gemm, Generate generate) {
+  return {.a = generate(gemm.m * gemm.k, 1),
+          .b = generate(gemm.k * gemm.n, 2),
+          .bias = generate(gemm.bias ? gemm.n : 0, 3),
+          .c = generate(gemm.beta != 0 ? gemm.m * gemm.n : 0, 4)};
+}
+
+Trial make_trial(const Gemm& gemm, std::string name, const Matrices& matrices,
+                 Reference reference) {
+  std::vector inputs{matrices.a, matrices.b};
+  if (gemm.bias) inputs.push_back(matrices.bias);
+  return {std::move(name), inputs, matrices.c,
+          [reference = std::move(reference)](const HostArray& c) { return reference.check(c); }};
+}
+
+}  // namespace
+
+Gemm::Gemm(const Parameters& parameters, Precision precision)
+    : Problem(title_of(parameters), precision, {parameters.m, parameters.n, parameters.k}),
+      Parameters(parameters) {
+  if (std::ranges::max(shape) > largest_dimension) {
+    throw BadRequest(fmt::format("a GEMM dimension can be {} at most", largest_dimension));
+  }
+  with_real(precision, [this]<class Real>() {
+    alpha = static_cast<Real>(alpha);
+    beta = static_cast<Real>(beta);
+  });
+}
+
+double Gemm::flops() const {
+  return 2 * static_cast<double>(m) * static_cast<double>(n) * static_cast<double>(k);
+}
+
+Footprint Gemm::footprint() const {
+  const std::size_t element = element_bytes(precision);
+  std::vector input_bytes{m * k * element, k * n * element};
+  if (bias) input_bytes.push_back(n * element);
+  // Two trials' arrays, references and tolerances, and float64 copies of A and B.
+  const std::size_t host_bytes =
+      (m * k + k * n) * (2 * element + sizeof(double)) + m * n * (2 * element + 4 * sizeof(double));
+  return {input_bytes, m * n * element, beta != 0, host_bytes};
+}
+
+std::vector<Trial> Gemm::trials() const {
+  // The rounding bound grows with K until it would hide a dropped term. Small integers do not
+  // round.
+  const int largest = k <= 1U << 16 ? 4 : 1;
+  const Matrices integers = generate_matrices(*this, [&](std::size_t count, int seed) {
+    return random_integers(precision, count, -largest, largest, seed);
+  });
+  const Matrices reals = generate_matrices(*this, [&](std::size_t count, int seed) {
+    return random_array(precision, count, input, seed);
+  });
+  return {
+      make_trial(*this, "small integers", integers, integer_reference(*this, integers, largest)),
+      trial("random inputs", reals)};
+}
+
+Trial Gemm::trial(std::string name, const Matrices& matrices) const {
+  return make_trial(*this, std::move(name), matrices, bounded_reference(*this, matrices));
+}
+
+}  // namespace ladder::gemm

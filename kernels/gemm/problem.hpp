@@ -1,0 +1,48 @@
+// C = alpha * op(A) * op(B) + beta * C + bias, on dense row-major matrices.
+#pragma once
+
+#include <cstddef>
+
+#include "kernels/inputs.hpp"
+#include "kernels/problem.hpp"
+
+namespace ladder::gemm {
+
+struct Parameters {
+  std::size_t m = 1;  // C is m by n
+  std::size_t n = 1;
+  std::size_t k = 1;     // may be 0
+  bool trans_a = false;  // A is stored k by m
+  bool trans_b = false;  // B is stored n by k
+  double alpha = 1;
+  double beta = 0;    // at 0, C is not read
+  bool bias = false;  // a third input of length n, added to every row
+  Distribution input = Distribution::uniform;
+
+  std::size_t a_stride() const { return trans_a ? m : k; }
+  std::size_t b_stride() const { return trans_b ? k : n; }
+};
+
+// Kernels hold a dimension, rounded up to a tile, in 31 bits.
+constexpr std::size_t largest_dimension = 2'000'000'000;
+
+struct Matrices {
+  HostArray a;
+  HostArray b;
+  HostArray bias;
+  HostArray c;
+};
+
+class Gemm : public Problem, public Parameters {
+ public:
+  explicit Gemm(const Parameters& parameters, Precision precision = Precision::f32);
+
+  double flops() const override;
+  Footprint footprint() const override;
+  std::vector<Trial> trials() const override;
+
+  // A trial on any inputs, held to the element-wise bound.
+  Trial trial(std::string name, const Matrices& matrices) const;
+};
+
+}  // namespace ladder::gemm

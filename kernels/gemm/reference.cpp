@@ -1,0 +1,130 @@
+#include "kernels/gemm/reference.hpp"
+
+#include <cblas.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "common/errors.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+constexpr auto itself = [](double value) { return value; };
+constexpr auto magnitude = [](double value) { return std::abs(value); };
+
+template <class Map>
+HostArray widen(const HostArray& array, Precision precision, Map map) {
+  return with_real(precision, [&]<class Real>() {
+    const auto narrow = array.as<const Real>();
+    HostArray widened(narrow.size() * sizeof(double));
+    const auto wide = widened.as<double>();
+#pragma omp parallel for if (narrow.size() > parallel_threshold)
+    for (std::size_t i = 0; i < narrow.size(); ++i) wide[i] = map(narrow[i]);
+    return widened;
+  });
+}
+
+// beta * C + bias, with `map` applied to every factor.
+template <class Map>
+HostArray addends(const Gemm& gemm, const Matrices& matrices, Map map) {
+  const HostArray c = widen(matrices.c, gemm.precision, map);
+  const HostArray bias = widen(matrices.bias, gemm.precision, map);
+  HostArray result(gemm.m * gemm.n * sizeof(double));
+  const auto sums = result.as<double>();
+#pragma omp parallel for if (sums.size() > parallel_threshold)
+  for (std::size_t i = 0; i < sums.size(); ++i) {
+    sums[i] = (gemm.beta != 0 ? map(gemm.beta) * c.as<double>()[i] : 0) +
+              (gemm.bias ? bias.as<double>()[i % gemm.n] : 0);
+  }
+  return result;
+}
+
+// The whole formula, with `map` applied to every factor.
+template <class Map>
+HostArray evaluate(const Gemm& gemm, const Matrices& matrices, Map map) {
+  HostArray result = addends(gemm, matrices, map);
+  if (gemm.k == 0) return result;
+  const auto size = [](std::size_t value) { return static_cast<blasint>(value); };
+  const auto form = [](bool transposed) { return transposed ? CblasTrans : CblasNoTrans; };
+  const HostArray a = widen(matrices.a, gemm.precision, map);
+  const HostArray b = widen(matrices.b, gemm.precision, map);
+  cblas_dgemm(CblasRowMajor, form(gemm.trans_a), form(gemm.trans_b), size(gemm.m), size(gemm.n),
+              size(gemm.k), map(gemm.alpha), a.as<double>().data(), size(gemm.a_stride()),
+              b.as<double>().data(), size(gemm.b_stride()), 1, result.as<double>().data(),
+              size(gemm.n));
+  return result;
+}
+
+// Turns each magnitude into what K + 2 roundings of it can lose, plus `slack`.
+HostArray rounding_bounds(const Gemm& gemm, HostArray magnitudes, double slack) {
+  const auto roundings = static_cast<double>(gemm.k + 2);
+  const auto [roundoff, underflow] = with_real(gemm.precision, []<class Real>() {
+    using Limits = std::numeric_limits<Real>;
+    return std::pair<double, double>(Limits::epsilon() / 2, Limits::denorm_min());
+  });
+  const double relative = roundings * roundoff;
+  const double absolute = slack + roundings * underflow * std::max(1.0, std::abs(gemm.alpha));
+  const auto bounds = magnitudes.as<double>();
+#pragma omp parallel for if (bounds.size() > parallel_threshold)
+  for (std::size_t i = 0; i < bounds.size(); ++i) bounds[i] = relative * bounds[i] + absolute;
+  return magnitudes;
+}
+
+bool agrees(double found, double expected, double tolerance) {
+  if (std::isnan(expected)) return std::isnan(found);
+  if (std::isinf(expected)) return found == expected;
+  return std::abs(found - expected) <= tolerance;
+}
+
+template <class Real>
+Counters compare(const Reference& reference, std::span<const Real> found) {
+  const auto expected = reference.values.as<const double>();
+  const auto tolerances = reference.tolerances.as<const double>();
+  const auto tolerance = [&](std::size_t i) { return tolerances.empty() ? 0 : tolerances[i]; };
+  std::size_t first_bad = expected.size();
+  double squared_error = 0;
+  double squared_norm = 0;
+#pragma omp parallel for reduction(min : first_bad) reduction(+ : squared_error, squared_norm) \
+    if (expected.size() > parallel_threshold)
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (!agrees(found[i], expected[i], tolerance(i))) first_bad = std::min(first_bad, i);
+    if (!std::isfinite(expected[i])) continue;
+    squared_error += (found[i] - expected[i]) * (found[i] - expected[i]);
+    squared_norm += expected[i] * expected[i];
+  }
+  if (first_bad < expected.size()) {
+    throw WrongResult(fmt::format("C[{}][{}] is {}, expected {} within {:.2g}",
+                                  first_bad / reference.columns, first_bad % reference.columns,
+                                  found[first_bad], expected[first_bad], tolerance(first_bad)));
+  }
+  if (squared_norm == 0) return {};
+  return {{"error", std::sqrt(squared_error / squared_norm)}};
+}
+
+}  // namespace
+
+Counters Reference::check(const HostArray& c) const {
+  return with_real(precision, [&]<class Real>() { return compare(*this, c.as<const Real>()); });
+}
+
+Reference bounded_reference(const Gemm& gemm, const Matrices& matrices) {
+  return {gemm.precision, gemm.n, evaluate(gemm, matrices, itself),
+          rounding_bounds(gemm, evaluate(gemm, matrices, magnitude), 0)};
+}
+
+Reference integer_reference(const Gemm& gemm, const Matrices& matrices, int largest) {
+  const double greatest_sum =
+      std::abs(gemm.alpha) * static_cast<double>(gemm.k) * largest * largest +
+      (std::abs(gemm.beta) + 1) * largest;
+  const bool exact = gemm.alpha == std::trunc(gemm.alpha) && gemm.beta == std::trunc(gemm.beta) &&
+                     greatest_sum <= 0x1p24;
+  return {
+      gemm.precision, gemm.n, evaluate(gemm, matrices, itself),
+      exact ? HostArray()
+            : rounding_bounds(gemm, addends(gemm, matrices, magnitude), std::abs(gemm.alpha) / 2)};
+}
+
+}  // namespace ladder::gemm

@@ -1,0 +1,77 @@
+#include "kernels/peak/problem.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "common/errors.hpp"
+#include "kernels/operation.hpp"
+
+namespace ladder::peak {
+namespace {
+
+// Each takes a few milliseconds on the kind of device that it is named for.
+constexpr std::size_t cpu_granules = 16;
+constexpr std::size_t gpu_granules = 2048;
+
+// Every output must be its input plus `increase`.
+Trial counting_trial(Precision precision, std::size_t count, int increase) {
+  const HostArray start = random_integers(precision, count, 0, 1 << 20, 1);
+  const auto check = [=](const HostArray& output) {
+    with_real(precision, [&]<class Real>() {
+      const auto found = output.as<Real>();
+      const auto increased = [=](Real value) { return value + static_cast<Real>(increase); };
+      const auto [bad, input] = std::ranges::mismatch(found, start.as<Real>(), {}, {}, increased);
+      if (bad == found.end()) return;
+      throw WrongResult(fmt::format("element {} is {}, expected {}", bad - found.begin(), *bad,
+                                    increased(*input)));
+    });
+    return Counters{};
+  };
+  return {.name = "integers", .inputs = {start}, .check = check};
+}
+
+Problems problems(const Request& request) {
+  if (!request.shapes.empty()) return {};
+  constexpr std::size_t one_vector = 4;
+  constexpr std::size_t in_cache = 4U << 20;
+  constexpr std::size_t past_cache = 64U << 20;
+  const bool quick = request.suite == Suite::quick;
+  Problems all{std::make_shared<Copy>(one_vector, "Peak.launch"), std::make_shared<Copy>(in_cache)};
+  if (!quick) all.push_back(std::make_shared<Copy>(past_cache));
+  for (const Precision precision : request.precisions) {
+    if (precision != Precision::f32 && precision != Precision::f64) continue;
+    all.push_back(std::make_shared<Fma>(cpu_granules, precision));
+    if (!quick) all.push_back(std::make_shared<Fma>(gpu_granules, precision));
+  }
+  return all;
+}
+
+const bool registered = add_operation({.order = 0, .problems = problems});
+
+}  // namespace
+
+Footprint Fma::footprint() const {
+  const std::size_t bytes = shape[0] * element_bytes(precision);
+  return {{bytes, 2 * element_bytes(precision)}, bytes, false, bytes};
+}
+
+std::vector<Trial> Fma::trials() const {
+  Trial trial = counting_trial(precision, shape[0], chain_length);
+  trial.inputs.push_back(random_integers(precision, 2, 1, 1, 0));
+  return {trial};
+}
+
+Footprint Copy::footprint() const {
+  const std::size_t bytes = shape[0] * sizeof(float);
+  return {{bytes}, bytes, false, bytes};
+}
+
+std::vector<Trial> Copy::trials() const { return {counting_trial(precision, shape[0], 0)}; }
+
+Ceiling arithmetic_ceiling(Arithmetic arithmetic, Precision precision, const DeviceInfo& device) {
+  if (arithmetic == Arithmetic::tensor || arithmetic == Arithmetic::emulated) return {};
+  return {std::make_shared<Fma>(device.is_gpu ? gpu_granules : cpu_granules, precision)};
+}
+
+}  // namespace ladder::peak

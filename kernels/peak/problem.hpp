@@ -1,0 +1,44 @@
+// The device's ceilings, as problems that are checked like any other.
+#pragma once
+
+#include <memory>
+
+#include "kernels/problem.hpp"
+#include "kernels/variant.hpp"
+
+namespace ladder::peak {
+
+// N values each go through a chain of multiply-adds, x = x * 1 + 1. The ones are a second input, so
+// that no compiler can shorten the chain.
+class Fma : public Problem {
+ public:
+  static constexpr std::size_t chain_length = 4096;
+  static constexpr std::size_t granule = 3 * 4096;  // N is a multiple, so no kernel has an edge
+
+  Fma(std::size_t granules, Precision precision)
+      : Problem("Peak.fma", precision, {granules * granule}) {}
+
+  double flops() const override { return 2.0 * chain_length * static_cast<double>(shape[0]); }
+  Footprint footprint() const override;
+  std::vector<Trial> trials() const override;
+};
+
+// N float32 values are copied.
+class Copy : public Problem {
+ public:
+  explicit Copy(std::size_t count, std::string title = "Peak.copy")
+      : Problem(std::move(title), Precision::f32, {count}) {}
+
+  Footprint footprint() const override;
+  std::vector<Trial> trials() const override;
+};
+
+struct Ceiling {
+  std::shared_ptr<const Problem> problem;  // null if the device has no such ceiling
+  double share = 1;                        // of its rate that is useful work
+};
+
+// The problem that measures the arithmetic peak that bounds a variant on a device.
+Ceiling arithmetic_ceiling(Arithmetic arithmetic, Precision precision, const DeviceInfo& device);
+
+}  // namespace ladder::peak

@@ -1,0 +1,59 @@
+#include "kernels/variant.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <deque>
+
+#include "common/names.hpp"
+
+namespace ladder {
+namespace {
+
+std::deque<Variant>& registered_variants() {
+  static std::deque<Variant> registered;
+  return registered;
+}
+
+template <class T>
+bool contains(const std::vector<T>& values, T value) {
+  return std::ranges::find(values, value) != values.end();
+}
+
+}  // namespace
+
+bool add_variant(Variant variant) {
+  registered_variants().push_back(std::move(variant));
+  return true;
+}
+
+std::vector<const Variant*> ladder_of(const Problem& problem, Backend backend) {
+  std::vector<const Variant*> ladder;
+  for (const Variant& variant : registered_variants()) {
+    if (contains(variant.backends, backend) && variant.solves(problem)) ladder.push_back(&variant);
+  }
+  std::ranges::stable_sort(ladder, {}, &Variant::step);
+  return ladder;
+}
+
+Obstacle find_obstacle(const Variant& variant, const Problem& problem, const DeviceInfo& device) {
+  if (!contains(variant.precisions, problem.precision)) {
+    return fmt::format("no {} kernel", name_of(problem.precision));
+  }
+  if (problem.precision == Precision::f64 && !device.has_f64) return "the device lacks f64";
+  return variant.obstacle(problem, device);
+}
+
+Obstacle group_obstacle(const DeviceInfo& device, std::size_t group_size, std::size_t local_bytes) {
+  if (group_size > device.max_group_size) {
+    return fmt::format("needs work-groups of {}, and the device allows {}", group_size,
+                       device.max_group_size);
+  }
+  if (local_bytes > device.local_memory_bytes) {
+    return fmt::format("needs {} bytes of local memory, and the device has {}", local_bytes,
+                       device.local_memory_bytes);
+  }
+  return std::nullopt;
+}
+
+}  // namespace ladder
