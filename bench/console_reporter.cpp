@@ -1,0 +1,98 @@
+#include "bench/console_reporter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ostream>
+#include <utility>
+
+#include "common/names.hpp"
+
+namespace ladder {
+namespace {
+
+using Run = benchmark::BenchmarkReporter::Run;
+constexpr std::size_t widest_name = 50;
+constexpr std::string_view columns = "{:>9}{:>7}{:>14}{:>6}{:>9}{:>8}{:>9}";
+
+// Google Benchmark renamed these members in 1.8.
+template <class AnyRun>
+std::optional<std::string> failure_of(const AnyRun& run) {
+  if constexpr (requires { run.error_occurred; }) {
+    return run.error_occurred ? std::optional(run.error_message) : std::nullopt;
+  } else {
+    return run.skipped ? std::optional(run.skip_message) : std::nullopt;
+  }
+}
+
+// Three digits and an SI prefix: "38.2 us", "1.44 TB/s".
+std::string with_prefix(double value, std::string_view unit) {
+  constexpr std::array prefixes{"n", "u", "m", "", "k", "M", "G", "T", "P"};
+  std::size_t prefix = 0;
+  for (value *= 1e9; value >= 999.5 && prefix + 1 < prefixes.size(); value /= 1000) ++prefix;
+  const int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+  return fmt::format("{:.{}f} {}{}", value, decimals, prefixes.at(prefix), unit);
+}
+
+std::string figures(const Run& run) {
+  const auto cell = [&](const char* counter, auto format) {
+    return run.counters.contains(counter) ? format(run.counters.at(counter).value) : std::string();
+  };
+  const auto in = [](const char* unit) {
+    return [=](double value) { return with_prefix(value, unit); };
+  };
+  const auto as = [](const char* pattern, double scale = 1) {
+    return [=](double value) { return fmt::format(fmt::runtime(pattern), scale * value); };
+  };
+  // A spread across repetitions means something only for the time.
+  if (run.aggregate_name == "cv") return fmt::format("{:>9}", cell("median_s", as("{:.2f}%", 100)));
+  if (run.aggregate_name == "stddev") return fmt::format("{:>9}", cell("median_s", in("s")));
+  return fmt::format(columns, cell("median_s", in("s")), cell("noise", as("{:.1f}%", 100)),
+                     run.counters.contains("flops") ? cell("flops", in("FLOP/s"))
+                                                    : cell("bytes_per_second", in("B/s")),
+                     cell("peak_fraction", as("{:.0f}%", 100)), cell("speedup", as("{:#.3g}x")),
+                     cell("error", as("{:.1e}")), cell("end_to_end_s", in("s")));
+}
+
+}  // namespace
+
+ConsoleReporter::ConsoleReporter(const std::vector<Row>& rows, ladder::Context context)
+    : context_(std::move(context)), row_count_(rows.size()) {
+  for (const Row& row : rows) name_width_ = std::max(name_width_, row.name.size());
+  name_width_ = std::min(name_width_ + std::string_view("_median").size(), widest_name);
+}
+
+bool ConsoleReporter::ReportContext(const Context& /*library_context*/) {
+  std::ostream& out = GetOutputStream();
+  for (const Backend backend : all_backends) {
+    const std::string name(name_of(backend));
+    if (!context_.contains(name + "_device")) continue;
+    out << fmt::format("{:<7}{}, {}{} cache\n", name, context_[name + "_device"],
+                       backend == Backend::cpu ? context_["cpu_threads"] + " threads, " : "",
+                       context_[name + "_cache"]);
+  }
+  out << fmt::format("\n{:<{}}", "", name_width_)
+      << fmt::format(columns, "median", "noise", "rate", "peak", "speedup", "error", "in+out")
+      << fmt::format("{:>6}\n", "done") << std::flush;
+  return true;
+}
+
+void ConsoleReporter::ReportRuns(const std::vector<Run>& runs) {
+  std::ostream& out = GetOutputStream();
+  for (const Run& run : runs) {
+    std::string name = run.run_name.function_name;
+    reported_.insert(name);
+    if (!run.aggregate_name.empty()) name += '_' + run.aggregate_name;
+    if (run.counters.contains("emulated")) name += " (emulated)";
+    if (const auto failure = failure_of(run)) {
+      out << fmt::format("{:<{}}  FAILED\n    {}\n", name, name_width_, *failure);
+      continue;
+    }
+    if (name.size() > name_width_) out << std::exchange(name, "") << '\n';
+    out << fmt::format("{:<{}}{:<62}{:>5}%\n", name, name_width_, figures(run),
+                       100 * reported_.size() / row_count_);
+  }
+  out.flush();
+}
+
+}  // namespace ladder

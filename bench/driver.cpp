@@ -1,0 +1,143 @@
+#include "bench/driver.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "bench/sampler.hpp"
+#include "common/statistics.hpp"
+#include "kernels/peak/move_bytes.hpp"
+#include "kernels/peak/problem.hpp"
+
+namespace ladder {
+namespace {
+
+double bytes_moved(const Footprint& footprint) {
+  return static_cast<double>(
+      std::reduce(footprint.input_bytes.begin(), footprint.input_bytes.end()) +
+      footprint.output_bytes * (footprint.reads_output ? 2 : 1));
+}
+
+// A counter that does not apply is absent, never zero.
+void set_if_positive(Counters& counters, const std::string& name, double value) {
+  if (value > 0) counters[name] = value;
+}
+
+Summary time_alone(Device& device, Cache cache, const Prepared& prepared, double seconds) {
+  return summarize(sample_in_turn(device, cache, {&prepared}, {.seconds = seconds})[0]);
+}
+
+}  // namespace
+
+Driver::Scene& Driver::enter(const Row& row) {
+  auto& device = devices_[row.device->backend];
+  if (!device) device = open_device(*row.device);
+  if (scene_ && problem_ == row.problem && &scene_->device == device.get()) return *scene_;
+
+  scene_.reset();
+  if (problem_ != row.problem) {
+    problem_.reset();
+    trials_.clear();
+    trials_ = row.problem->trials();
+    problem_ = row.problem;
+  }
+  scene_ = std::make_unique<Scene>(Scene{*device, Stage(*device, problem_->footprint())});
+  return *scene_;
+}
+
+Counters Driver::verify(const Row& row) {
+  Scene& scene = enter(row);
+  const Prepared prepared = row.variant->prepare(*problem_, scene.device, scene.stage.operands());
+  return scene.stage.check(prepared.launch, trials_);
+}
+
+Measurement Driver::measure(const Row& row, const Budget& budget) {
+  Scene& scene = enter(row);
+  Device& device = scene.device;
+  const Prepared* baseline = checked_baseline(row, scene);
+
+  const std::size_t bytes_before = device.allocated_bytes();
+  const double compiling_before = device.compile_seconds();
+  const Prepared prepared = row.variant->prepare(*problem_, device, scene.stage.operands());
+  Counters counters;
+  set_if_positive(counters, "workspace_bytes",
+                  static_cast<double>(device.allocated_bytes() - bytes_before));
+  set_if_positive(counters, "compile_s", device.compile_seconds() - compiling_before);
+  counters.merge(scene.stage.check(prepared.launch, trials_));
+  if (prepared.counters) counters.merge(prepared.counters());
+  if (row.variant->arithmetic == Arithmetic::emulated) counters["emulated"] = 1;
+
+  std::vector contenders{&prepared};
+  if (baseline != nullptr) contenders.push_back(baseline);
+  const auto samples =
+      sample_in_turn(device, settings_.cache_on(device.info()), contenders, budget);
+  const Summary time = summarize(samples[0]);
+  counters.insert({{"median_s", time.median}, {"min_s", time.least}});
+  if (samples[0].size() > 1) counters["noise"] = time.noise;
+  if (baseline != nullptr) {
+    counters["baseline_s"] = summarize(samples[1]).median;
+    counters["speedup"] = counters["baseline_s"] / time.median;
+  }
+  set_if_positive(counters, "flops", problem_->flops() / time.median);
+  set_if_positive(counters, "bytes_per_second", bytes_moved(problem_->footprint()) / time.median);
+  for (std::size_t i = 0; i < problem_->shape.size(); ++i) {
+    counters[std::string(problem_->shape.size() == 1 ? "n" : "mnk").substr(i, 1)] =
+        static_cast<double>(problem_->shape[i]);
+  }
+
+  // A Peak row is a ceiling itself, and its data has no reason to travel.
+  if (!problem_->title.starts_with("Peak")) {
+    if (device.info().backend != Backend::cpu) {
+      if (!scene.travel) scene.travel.emplace(device, scene.stage.operands(), trials_.back());
+      counters.merge(scene.travel->measure(prepared.launch));
+    }
+    counters["peak_fraction"] = ceiling_seconds(row, scene) / time.median;
+  }
+  return {samples[0].size(), time.mean, counters, prepared.configuration,
+          row.baseline != nullptr ? scene.baseline_failure : ""};
+}
+
+// A baseline that fails costs the other rows their speedups, but not their times.
+const Prepared* Driver::checked_baseline(const Row& row, Scene& scene) {
+  if (row.baseline == nullptr || !scene.baseline_failure.empty()) return nullptr;
+  try {
+    if (!scene.baseline) {
+      Prepared prepared = row.baseline->prepare(*problem_, scene.device, scene.stage.operands());
+      scene.stage.check(prepared.launch, trials_);
+      scene.baseline = std::move(prepared);
+    }
+    return &*scene.baseline;
+  } catch (const std::runtime_error& failure) {
+    scene.baseline_failure = row.baseline->name + ": " + failure.what();
+    return nullptr;
+  }
+}
+
+// The least time that the problem could take: its arithmetic at the peak, or moving its bytes.
+double Driver::ceiling_seconds(const Row& row, Scene& scene) {
+  if (!scene.move_seconds) {
+    const Prepared move{peak::move_bytes(scene.device, scene.stage.operands())};
+    move.launch();
+    scene.move_seconds =
+        time_alone(scene.device, settings_.cache_on(*row.device), move, 0.05).median;
+  }
+  const double peak = problem_->flops() > 0 ? peak_flops(row, scene.device) : 0;
+  return std::max(*scene.move_seconds, peak > 0 ? problem_->flops() / peak : 0);
+}
+
+double Driver::peak_flops(const Row& row, Device& device) {
+  const auto [problem, share] =
+      peak::arithmetic_ceiling(row.variant->arithmetic, problem_->precision, *row.device);
+  if (!problem) return 0;
+  double& flops = peak_flops_[{row.device->backend, problem->title, problem->precision}];
+  if (flops == 0) {
+    Stage stage(device, problem->footprint());
+    const Prepared prepared =
+        ladder_of(*problem, row.device->backend).at(0)->prepare(*problem, device, stage.operands());
+    stage.check(prepared.launch, problem->trials());
+    // The best sample: a busy moment must not lower the ceiling for the whole run.
+    flops = problem->flops() / time_alone(device, Cache::hot, prepared, 0.2).least;
+  }
+  return share * flops;
+}
+
+}  // namespace ladder

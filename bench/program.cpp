@@ -1,0 +1,69 @@
+#include "bench/program.hpp"
+
+#include <fmt/format.h>
+
+#include "bench/crash_notice.hpp"
+#include "bench/driver.hpp"
+#include "bench/flags.hpp"
+#include "bench/measure_rows.hpp"
+
+namespace ladder {
+namespace {
+
+bool verify_rows(const Settings& settings, const std::vector<Row>& rows) {
+  Driver driver(settings);
+  std::size_t failed = 0;
+  for (const Row& row : rows) {
+    name_on_crash(row.name);
+    try {
+      const Counters counters = driver.verify(row);
+      fmt::print(
+          "ok      {}{}\n", row.name,
+          counters.contains("error") ? fmt::format("  error {:.1e}", counters.at("error")) : "");
+    } catch (const std::exception& error) {
+      fmt::print("FAILED  {}\n    {}\n", row.name, error.what());
+      ++failed;
+    }
+    std::fflush(stdout);
+  }
+  fmt::print("{} of {} rows are right.\n", rows.size() - failed, rows.size());
+  return failed == 0;
+}
+
+bool carry_out(const Settings& settings) {
+  if (settings.action == Action::help) {
+    print_help();
+    return true;
+  }
+  Machine machine(settings);
+  if (settings.action == Action::list_devices) {
+    machine.print_devices();
+    return true;
+  }
+
+  const auto [rows, omissions] = select_rows(settings, machine);
+  for (const std::string& omission : omissions) fmt::print(stderr, "{}\n", omission);
+  if (rows.empty()) {
+    throw BadRequest(omissions.empty() ? "no row matches: --benchmark_list_tests shows their names"
+                                       : "no selected row can run here");
+  }
+  if (settings.action == Action::list_rows) {
+    for (const Row& row : rows) fmt::print("{}\n", row.full_name());
+    return true;
+  }
+  return settings.action == Action::verify ? verify_rows(settings, rows)
+                                           : measure_rows(settings, rows);
+}
+
+}  // namespace
+
+int run_program(const std::vector<std::string>& arguments) {
+  try {
+    return carry_out(parse_flags(arguments)) ? 0 : 1;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    return dynamic_cast<const BadRequest*>(&error) != nullptr ? 2 : 1;
+  }
+}
+
+}  // namespace ladder

@@ -1,0 +1,132 @@
+#include "bench/rows.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <numeric>
+#include <regex>
+#include <set>
+
+#include "bench/shape_text.hpp"
+#include "common/names.hpp"
+
+namespace ladder {
+namespace {
+
+// Google Benchmark's rules, applied before it can empty an output file for nothing.
+std::function<bool(const std::string&)> parse_filter(const std::string& filter) {
+  if (filter.empty() || filter == "all") return [](const std::string& /*name*/) { return true; };
+  const bool negated = filter.starts_with('-');
+  try {
+    return [negated, pattern = std::regex(filter.substr(negated ? 1 : 0), std::regex::extended)](
+               const std::string& name) { return std::regex_search(name, pattern) != negated; };
+  } catch (const std::regex_error& error) {
+    throw BadRequest(fmt::format("--benchmark_filter: '{}': {}", filter, error.what()));
+  }
+}
+
+Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
+                         std::size_t available_on_host) {
+  std::vector<std::size_t> buffers = footprint.input_bytes;
+  buffers.push_back(footprint.output_bytes);
+  const std::size_t on_device = std::reduce(buffers.begin(), buffers.end());
+  // The output comes back twice: once to be checked, once to time the download.
+  const std::size_t on_host =
+      footprint.host_bytes + 2 * footprint.output_bytes + (device.is_gpu ? 0 : on_device);
+  const auto shortage = [](std::size_t needed, std::size_t available, const std::string& where) {
+    return needed <= available
+               ? Obstacle()
+               : fmt::format("needs {} bytes {}, and {} are available", needed, where, available);
+  };
+  if (auto found = shortage(on_host, available_on_host, "of host memory")) return found;
+  if (auto found = shortage(on_device, device.memory_bytes, "on " + device.name)) return found;
+  return shortage(std::ranges::max(buffers), device.max_buffer_bytes,
+                  "in one buffer on " + device.name);
+}
+
+// From nominal rates, not a measurement, so that a machine always runs the same rows.
+bool takes_seconds(const Variant& variant, const Problem& problem, const DeviceInfo& device) {
+  const double unit_flops = device.is_gpu ? 400e9 : 50e9;
+  const double flops = variant.pace * unit_flops * static_cast<double>(device.compute_units);
+  return problem.flops() / flops > 1.5;
+}
+
+class Selector {
+ public:
+  Selector(const Settings& settings, Machine& machine)
+      : machine_(machine),
+        matches_(parse_filter(settings.filter)),
+        shapes_are_the_users_(!settings.request.shapes.empty()) {}
+
+  void add(const std::shared_ptr<const Problem>& problem, Backend backend) {
+    const std::vector<const Variant*> ladder = ladder_of(*problem, backend);
+    for (const Variant* variant : ladder) {
+      const std::string family =
+          fmt::format("{}/{}/{}", problem->title, name_of(backend), variant->name);
+      Row row{.name = fmt::format("{}/{}/{}", family, name_of(problem->precision),
+                                  shape_text(problem->shape)),
+              .problem = problem,
+              .variant = variant};
+      if (!matches_(row.full_name()) || !seen_.insert(row.name).second) continue;
+
+      row.device = machine_.device(backend);
+      if (row.device == nullptr) {
+        omit(std::string(name_of(backend)), machine_.absence(backend));
+      } else if (const Obstacle memory =
+                     memory_obstacle(problem->footprint(), *row.device, host_bytes_)) {
+        if (shapes_are_the_users_) throw BadRequest(row.name + ' ' + *memory);
+        omit(family, *memory);
+      } else if (const Obstacle reason = obstacle(*variant, row)) {
+        omit(family, *reason);
+      } else {
+        const Variant* first = ladder.front();
+        if (first != variant && first->step == baseline_step && !obstacle(*first, row))
+          row.baseline = first;
+        rows_.push_back(std::move(row));
+      }
+    }
+  }
+
+  Selection finish() {
+    Selection selection{std::move(rows_)};
+    for (const auto& [reason, families] : omitted_) {
+      selection.omissions.push_back(
+          fmt::format("Left out ({}): {}", reason, fmt::join(families, ", ")));
+    }
+    return selection;
+  }
+
+ private:
+  Obstacle obstacle(const Variant& variant, const Row& row) const {
+    if (Obstacle found = find_obstacle(variant, *row.problem, *row.device)) return found;
+    if (shapes_are_the_users_ || !takes_seconds(variant, *row.problem, *row.device)) return {};
+    return "at sizes where one call would take seconds; --shape runs them";
+  }
+
+  void omit(const std::string& family, const std::string& reason) {
+    omitted_[reason].insert(family);
+  }
+
+  Machine& machine_;
+  std::function<bool(const std::string&)> matches_;
+  bool shapes_are_the_users_;
+  std::size_t host_bytes_ = available_host_bytes();
+  std::set<std::string> seen_;
+  std::vector<Row> rows_;
+  std::map<std::string, std::set<std::string>> omitted_;  // by reason
+};
+
+}  // namespace
+
+Selection select_rows(const Settings& settings, Machine& machine) {
+  Selector selector(settings, machine);
+  for (const Operation& operation : operations()) {
+    for (const auto& problem : operation.problems(settings.request)) {
+      for (const Backend backend : all_backends) selector.add(problem, backend);
+    }
+  }
+  return selector.finish();
+}
+
+}  // namespace ladder

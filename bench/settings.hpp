@@ -1,0 +1,40 @@
+// Everything that the command line decides.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "bench/sampler.hpp"
+#include "common/device.hpp"
+#include "kernels/operation.hpp"
+
+namespace ladder {
+
+enum class Action { measure, verify, list_rows, list_devices, help };
+
+enum class Format { console, json, csv };
+constexpr std::array<std::string_view, 3> names(Format /*tag*/) {
+  return {"console", "json", "csv"};
+}
+
+struct Settings {
+  Action action = Action::measure;
+  Request request;
+  std::string filter;
+  std::map<Backend, std::string> wanted_devices;
+  std::set<Backend> required;
+  std::optional<Cache> cache;
+  std::optional<std::size_t> threads;
+  Budget budget;
+  Format format = Format::console;
+  std::string out_path;
+  Format out_format = Format::json;
+
+  Cache cache_on(const DeviceInfo& device) const {
+    return cache.value_or(device.is_gpu ? Cache::cold : Cache::hot);
+  }
+};
+
+}  // namespace ladder

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "common/device.hpp"
+#include "kernels/problem.hpp"
+#include "kernels/variant.hpp"
+
+namespace ladder {
+
+// A problem's buffers on one device, with guard bands round the output.
+class Stage {
+ public:
+  Stage(Device& device, const Footprint& footprint);
+
+  const Operands& operands() const { return operands_; }
+
+  // Uploads a trial's inputs, poisons the output, launches and checks. Throws WrongResult.
+  Counters check(const Launch& launch, const Trial& trial);
+  // The same for each in turn. The last one's counters are returned, and its inputs stay.
+  Counters check(const Launch& launch, const std::vector<Trial>& trials);
+
+ private:
+  Device& device_;
+  Buffer guarded_output_;
+  Operands operands_;
+  HostArray readback_;
+};
+
+}  // namespace ladder

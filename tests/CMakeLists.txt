@@ -1,0 +1,28 @@
+find_sources(sources)
+set(support ${sources})
+list(FILTER support INCLUDE REGEX "^support/")
+add_object_library(test_support ${support})
+target_link_libraries(test_support_objects PUBLIC harness_objects GTest::gtest GTest::gmock)
+
+# NAME_test.cpp becomes the program NAME_test.
+list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support harness GTest::gtest_main)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 1800)
+endforeach()
+
+# These run their portable kernels a second time, on a simulator that finds races and stray accesses.
+find_program(OCLGRIND oclgrind)
+if(WITH_OPENCL AND OCLGRIND)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} simulated REGEX "^TEST.*Simulated")
+    get_filename_component(name ${source} NAME_WE)
+    if(simulated)
+      add_test(NAME ${name}_oclgrind
+        COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/under-oclgrind $<TARGET_FILE:${name}> --gtest_filter=*Simulated*)
+    endif()
+  endforeach()
+endif()

@@ -1,0 +1,50 @@
+#include "tests/support/devices.hpp"
+
+#include "bench/shape_text.hpp"
+#include "bench/stage.hpp"
+#include "common/backends.hpp"
+#include "common/names.hpp"
+
+namespace ladder::test {
+
+const std::vector<Device*>& devices() {
+  // Never closed: a driver may shut down before static objects do.
+  static const auto& opened = *new std::vector<Device*>([] {
+    std::vector<Device*> all;
+    for (const Backend backend : all_backends) {
+      const Survey found = survey(backend);
+      if (!found.devices.empty())
+        all.push_back(open_device(choose_device(found.devices)).release());
+    }
+    return all;
+  }());
+  return opened;
+}
+
+Device* device_of(Backend backend) {
+  for (Device* device : devices()) {
+    if (device->info().backend == backend) return device;
+  }
+  return nullptr;
+}
+
+Counters check(const Variant& variant, const Problem& problem, Device& device,
+               const std::vector<Trial>& trials) {
+  Stage stage(device, problem.footprint());
+  return stage.check(variant.prepare(problem, device, stage.operands()).launch, trials);
+}
+
+void expect_all_right(const Problem& problem, const std::vector<Trial>& trials,
+                      const VariantFilter& wanted) {
+  for (Device* device : devices()) {
+    const DeviceInfo& info = device->info();
+    for (const Variant* variant : ladder_of(problem, info.backend)) {
+      if (find_obstacle(*variant, problem, info) || (wanted && !wanted(*variant, info))) continue;
+      EXPECT_NO_THROW(check(*variant, problem, *device, trials))
+          << problem.title << '/' << name_of(info.backend) << '/' << variant->name << '/'
+          << name_of(problem.precision) << '/' << shape_text(problem.shape);
+    }
+  }
+}
+
+}  // namespace ladder::test
