@@ -35,6 +35,12 @@ bool carry_out(const Settings& settings) {
     print_help();
     return true;
   }
+  for (const Operation& operation : operations()) {
+    if (const auto answer = operation.answer ? operation.answer(settings.request) : std::nullopt) {
+      fmt::print("{}", *answer);
+      return true;
+    }
+  }
   Machine machine(settings);
   if (settings.action == Action::list_devices) {
     machine.print_devices();

@@ -121,7 +121,14 @@ class Selector {
 
 Selection select_rows(const Settings& settings, Machine& machine) {
   Selector selector(settings, machine);
+  const auto singled_out = [&](const Operation& operation) {
+    return std::ranges::any_of(operation.flags, [&](const Flag& flag) {
+      return flag.exclusive && settings.request.options.contains(flag.name);
+    });
+  };
+  const bool wants_all = std::ranges::none_of(operations(), singled_out);
   for (const Operation& operation : operations()) {
+    if (!wants_all && !singled_out(operation)) continue;
     for (const auto& problem : operation.problems(settings.request)) {
       for (const Backend backend : all_backends) selector.add(problem, backend);
     }

@@ -2,6 +2,10 @@ find_sources(sources)
 add_object_library(kernels ${sources})
 target_link_libraries(kernels_objects PUBLIC common_objects PkgConfig::OpenBLAS)
 
+# Neither changes a value. Without them, loops that branch or call the math library stay scalar.
+set_source_files_properties(expression/cpu/passes.cpp PROPERTIES
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+
 if(WITH_OPENCL)
   target_link_libraries(kernels_objects PUBLIC PkgConfig::CLBlast)
   target_compile_definitions(kernels_objects PRIVATE LADDER_CLBLAST_VERSION="${CLBlast_VERSION}")

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,7 @@ struct Flag {
   std::string name;     // without the dashes
   std::string example;  // of its value, for --help; empty for a switch
   std::string help;
+  bool exclusive = false;  // given, it leaves out the other operations
 };
 
 // Calls `action`, and puts the flag's name before the message of any BadRequest.
@@ -63,6 +65,8 @@ struct Operation {
   std::vector<Flag> flags;
   // Quick, and allocates no arrays. Throws BadRequest for a bad option.
   std::function<Problems(const Request&)> problems;
+  // Text that one of its flags asks for in place of a run.
+  std::function<std::optional<std::string>(const Request&)> answer;
 };
 
 bool add_operation(Operation operation);
