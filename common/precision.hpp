@@ -3,6 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <string_view>
+#include <utility>
+
+#include "common/half.hpp"
 
 namespace ladder {
 
@@ -22,6 +25,14 @@ template <class Function>
 decltype(auto) with_real(Precision precision, Function&& function) {
   if (precision == Precision::f64) return function.template operator()<double>();
   return function.template operator()<float>();
+}
+
+// The same with the type that an array holds, which is narrower in f16 and bf16.
+template <class Function>
+decltype(auto) with_element(Precision precision, Function&& function) {
+  if (precision == Precision::f16) return function.template operator()<Float16>();
+  if (precision == Precision::bf16) return function.template operator()<Bfloat16>();
+  return with_real(precision, std::forward<Function>(function));
 }
 
 }  // namespace ladder

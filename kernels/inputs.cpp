@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <type_traits>
 
 namespace ladder {
 namespace {
@@ -13,10 +14,10 @@ std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
-// On [0, 1), in steps that a Real holds exactly.
+// On [0, 1), in steps that a float holds exactly, or a double if Real is one.
 template <class Real>
 double unit(std::uint64_t bits) {
-  constexpr int digits = std::numeric_limits<Real>::digits;
+  constexpr int digits = std::is_same_v<Real, double> ? 53 : 24;
   return static_cast<double>(bits >> (64U - digits)) / static_cast<double>(1ULL << digits);
 }
 
@@ -67,7 +68,7 @@ HostArray generate(std::size_t count, std::uint64_t seed, Draw draw_one) {
 
 HostArray random_array(Precision precision, std::size_t count, Distribution distribution,
                        std::uint64_t seed) {
-  return with_real(precision, [&]<class Real>() {
+  return with_element(precision, [&]<class Real>() {
     return generate<Real>(count, seed, [=](std::uint64_t bits, std::size_t index) {
       return draw<Real>(distribution, bits, index);
     });
@@ -76,7 +77,7 @@ HostArray random_array(Precision precision, std::size_t count, Distribution dist
 
 HostArray random_integers(Precision precision, std::size_t count, int least, int most,
                           std::uint64_t seed) {
-  return with_real(precision, [&]<class Real>() {
+  return with_element(precision, [&]<class Real>() {
     return generate<Real>(count, seed, [=](std::uint64_t bits, std::size_t /*index*/) {
       return whole_number(bits, least, most);
     });

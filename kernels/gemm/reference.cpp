@@ -17,7 +17,7 @@ constexpr auto magnitude = [](double value) { return std::abs(value); };
 
 template <class Map>
 HostArray widen(const HostArray& array, Precision precision, Map map) {
-  return with_real(precision, [&]<class Real>() {
+  return with_element(precision, [&]<class Real>() {
     const auto narrow = array.as<const Real>();
     HostArray widened(narrow.size() * sizeof(double));
     const auto wide = widened.as<double>();
@@ -65,7 +65,10 @@ HostArray rounding_bounds(const Gemm& gemm, HostArray magnitudes, double slack) 
     using Limits = std::numeric_limits<Real>;
     return std::pair<double, double>(Limits::epsilon() / 2, Limits::denorm_min());
   });
-  const double relative = roundings * roundoff;
+  double relative = roundings * roundoff;
+  // The tensor cores add in float32 but truncate, and TF32 also keeps only 11 bits of each factor.
+  if (gemm.precision != Precision::f32 && gemm.precision != Precision::f64) relative *= 2;
+  if (gemm.precision == Precision::tf32) relative += 3 * 0x1p-11;
   const double absolute = slack + roundings * underflow * std::max(1.0, std::abs(gemm.alpha));
   const auto bounds = magnitudes.as<double>();
 #pragma omp parallel for if (bounds.size() > parallel_threshold)
@@ -73,9 +76,14 @@ HostArray rounding_bounds(const Gemm& gemm, HostArray magnitudes, double slack) 
   return magnitudes;
 }
 
-bool agrees(double found, double expected, double tolerance) {
-  if (std::isnan(expected)) return std::isnan(found);
+template <class Real>
+bool agrees(Real found, double expected, double tolerance) {
+  if (std::isnan(expected)) return std::isnan(double{found});
   if (std::isinf(expected)) return found == expected;
+  // A 16-bit result is a float32 one, rounded.
+  if (sizeof(Real) == 2) {
+    return Real(expected - tolerance) <= found && found <= Real(expected + tolerance);
+  }
   return std::abs(found - expected) <= tolerance;
 }
 
@@ -91,14 +99,15 @@ Counters compare(const Reference& reference, std::span<const Real> found) {
     if (expected.size() > parallel_threshold)
   for (std::size_t i = 0; i < expected.size(); ++i) {
     if (!agrees(found[i], expected[i], tolerance(i))) first_bad = std::min(first_bad, i);
-    if (!std::isfinite(expected[i])) continue;
+    if (!std::isfinite(double{found[i]})) continue;
     squared_error += (found[i] - expected[i]) * (found[i] - expected[i]);
     squared_norm += expected[i] * expected[i];
   }
   if (first_bad < expected.size()) {
     throw WrongResult(fmt::format("C[{}][{}] is {}, expected {} within {:.2g}",
                                   first_bad / reference.columns, first_bad % reference.columns,
-                                  found[first_bad], expected[first_bad], tolerance(first_bad)));
+                                  double{found[first_bad]}, expected[first_bad],
+                                  tolerance(first_bad)));
   }
   if (squared_norm == 0) return {};
   return {{"error", std::sqrt(squared_error / squared_norm)}};
@@ -107,7 +116,7 @@ Counters compare(const Reference& reference, std::span<const Real> found) {
 }  // namespace
 
 Counters Reference::check(const HostArray& c) const {
-  return with_real(precision, [&]<class Real>() { return compare(*this, c.as<const Real>()); });
+  return with_element(precision, [&]<class Real>() { return compare(*this, c.as<const Real>()); });
 }
 
 Reference bounded_reference(const Gemm& gemm, const Matrices& matrices) {

@@ -15,7 +15,8 @@ struct Reference {
   Counters check(const HostArray& c) const;
 };
 
-// Allows (K + 2) u (|alpha| |A| |B| + |beta C| + |bias|), and K + 2 underflows.
+// Allows (K + 2) u (|alpha| |A| |B| + |beta C| + |bias|), and K + 2 underflows. The reduced
+// precisions get twice float32's u, and the rounding of TF32's factors or of a 16-bit result.
 Reference bounded_reference(const Gemm& gemm, const Matrices& matrices);
 
 // For whole numbers up to `largest` in size. Exact if alpha and beta are whole too; otherwise it

@@ -11,16 +11,31 @@ namespace {
 
 cublasOperation_t form(bool transposed) { return transposed ? CUBLAS_OP_T : CUBLAS_OP_N; }
 
-template <class Real, auto Routine>
+cudaDataType element_type(Precision precision) {
+  if (precision == Precision::f64) return CUDA_R_64F;
+  if (precision == Precision::f16) return CUDA_R_16F;
+  return precision == Precision::bf16 ? CUDA_R_16BF : CUDA_R_32F;
+}
+
+cublasComputeType_t compute_type(Precision precision) {
+  if (precision == Precision::f64) return CUBLAS_COMPUTE_64F;
+  return precision == Precision::tf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
+}
+
 Launch multiply(const Gemm& gemm, Device& device, const Operands& operands) {
-  return [=, handle = cublas_handle(device)] {
+  cublasHandle_t handle = cublas_handle(device);
+  // Or it may round the partial sums of split-K to 16 bits.
+  check_cublas(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
+  return [=, type = element_type(gemm.precision),
+          alpha = Argument::real(gemm.alpha, gemm.precision).value,
+          beta = Argument::real(gemm.beta, gemm.precision).value] {
     const auto size = [](std::size_t value) { return static_cast<int>(value); };
-    const auto alpha = static_cast<Real>(gemm.alpha);
-    const auto beta = static_cast<Real>(gemm.beta);
-    check_cublas(Routine(handle, form(gemm.trans_b), form(gemm.trans_a), size(gemm.n), size(gemm.m),
-                         size(gemm.k), &alpha, operands.inputs[1].as<Real>(), size(gemm.b_stride()),
-                         operands.inputs[0].as<Real>(), size(gemm.a_stride()), &beta,
-                         operands.output.as<Real>(), size(gemm.n)));
+    check_cublas(cublasGemmEx(handle, form(gemm.trans_b), form(gemm.trans_a), size(gemm.n),
+                              size(gemm.m), size(gemm.k), alpha.data(),
+                              operands.inputs[1].as<void>(), type, size(gemm.b_stride()),
+                              operands.inputs[0].as<void>(), type, size(gemm.a_stride()),
+                              beta.data(), operands.output.as<void>(), type, size(gemm.n),
+                              compute_type(gemm.precision), CUBLAS_GEMM_DEFAULT));
   };
 }
 
@@ -35,15 +50,14 @@ auto layout_of(cudaDataType type, std::size_t lines, std::size_t stride) {
 // cuBLASLt adds the bias in the product's own kernel.
 Launch multiply_with_bias(const Gemm& gemm, Device& device, const Operands& operands) {
   constexpr std::size_t workspace_bytes = 32U << 20;  // what NVIDIA advises for Hopper
-  const bool wide = gemm.precision == Precision::f64;
-  const cudaDataType type = wide ? CUDA_R_64F : CUDA_R_32F;
+  const cudaDataType type = element_type(gemm.precision);
   auto a = layout_of(type, gemm.trans_a ? gemm.k : gemm.m, gemm.a_stride());
   auto b = layout_of(type, gemm.trans_b ? gemm.n : gemm.k, gemm.b_stride());
   auto c = layout_of(type, gemm.m, gemm.n);
 
   cublasLtMatmulDescOpaque_t product{};
-  check_cublas(
-      cublasLtMatmulDescInit(&product, wide ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, type));
+  check_cublas(cublasLtMatmulDescInit(&product, compute_type(gemm.precision),
+                                      type == CUDA_R_64F ? type : CUDA_R_32F));
   const auto set = [&]<class T>(cublasLtMatmulDescAttributes_t attribute, T value) {
     check_cublas(cublasLtMatmulDescSetAttribute(&product, attribute, &value, sizeof(T)));
   };
@@ -57,6 +71,11 @@ Launch multiply_with_bias(const Gemm& gemm, Device& device, const Operands& oper
   check_cublas(cublasLtMatmulPreferenceSetAttribute(&preference,
                                                     CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES,
                                                     &workspace_bytes, sizeof workspace_bytes));
+  if (element_bytes(gemm.precision) == 2) {
+    const std::uint32_t in_float32 = CUBLASLT_REDUCTION_SCHEME_COMPUTE_TYPE;
+    check_cublas(cublasLtMatmulPreferenceSetAttribute(
+        &preference, CUBLASLT_MATMUL_PREF_REDUCTION_SCHEME_MASK, &in_float32, sizeof in_float32));
+  }
   auto* handle = reinterpret_cast<cublasLtHandle_t>(cublas_handle(device));  // it contains one
   cublasLtMatmulHeuristicResult_t best{};
   int found = 0;
@@ -76,21 +95,24 @@ Launch multiply_with_bias(const Gemm& gemm, Device& device, const Operands& oper
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
   if (gemm.bias) return {multiply_with_bias(gemm, device, operands), "cuBLASLt"};
-  if (gemm.precision == Precision::f64)
-    return {multiply<double, cublasDgemm>(gemm, device, operands)};
-  return {multiply<float, cublasSgemm>(gemm, device, operands)};
+  return {multiply(gemm, device, operands)};
 }
 
-Obstacle obstacle(const Gemm& gemm, const DeviceInfo& /*device*/) {
+Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
+  const bool since_ampere = gemm.precision == Precision::tf32 || gemm.precision == Precision::bf16;
+  if (since_ampere && device.compute_capability < 80) return "the device lacks tf32 and bf16";
   return gemm.k == 0 ? Obstacle("cuBLAS has no layout for K = 0") : std::nullopt;
 }
 
-const bool registered = add_variant(make_variant<Gemm>({.name = "cublas",
-                                                        .idea = "cuBLAS's SGEMM or DGEMM",
-                                                        .step = baseline_step,
-                                                        .backends = {Backend::cuda},
-                                                        .describe = describe_cublas},
-                                                       prepare, obstacle));
+const bool registered =
+    add_variant(make_variant<Gemm>({.name = "cublas",
+                                    .idea = "cuBLAS's GEMM in the same precision",
+                                    .step = baseline_step,
+                                    .backends = {Backend::cuda},
+                                    .precisions = {Precision::f32, Precision::f64, Precision::tf32,
+                                                   Precision::f16, Precision::bf16},
+                                    .describe = describe_cublas},
+                                   prepare, obstacle));
 
 }  // namespace
 }  // namespace ladder::gemm
