@@ -4,15 +4,22 @@ list(FILTER support INCLUDE REGEX "^support/")
 add_object_library(test_support ${support})
 target_link_libraries(test_support_objects PUBLIC harness_objects GTest::gtest GTest::gmock)
 
+add_executable(faulty_bench faulty_bench.cpp)
+target_link_libraries(faulty_bench PRIVATE harness)
+target_compile_definitions(test_support_objects PUBLIC
+  BENCH_PATH="$<TARGET_FILE:bench>" FAULTY_BENCH_PATH="$<TARGET_FILE:faulty_bench>")
+
 # NAME_test.cpp becomes the program NAME_test.
 list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support harness GTest::gtest_main)
+  add_dependencies(${name} bench)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 1800)
 endforeach()
+add_dependencies(faults_test faulty_bench)
 
 # These run their portable kernels a second time, on a simulator that finds races and stray accesses.
 find_program(OCLGRIND oclgrind)
