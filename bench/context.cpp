@@ -31,7 +31,7 @@ Context describe_run(const Settings& settings, const std::vector<Row>& rows) {
       {"compiler", LADDER_COMPILER},
       {"suite", std::string(request.shapes.empty() ? name_of(request.suite) : "custom")},
       {"input", std::string(name_of(request.input))},
-      {"transfer", "pageable"},
+      {"transfer", std::string(name_of(settings.transfer))},
       {"options", options_text(request)}};
   std::set<const Variant*> described{nullptr};
   for (const Row& row : rows) {

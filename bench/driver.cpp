@@ -12,6 +12,7 @@ namespace ladder {
 namespace {
 
 double bytes_moved(const Footprint& footprint) {
+  if (footprint.is_transfer) return static_cast<double>(footprint.output_bytes);
   return static_cast<double>(
       std::reduce(footprint.input_bytes.begin(), footprint.input_bytes.end()) +
       footprint.output_bytes * (footprint.reads_output ? 2 : 1));
@@ -47,7 +48,7 @@ Driver::Scene& Driver::enter(const Row& row) {
 Counters Driver::verify(const Row& row) {
   Scene& scene = enter(row);
   const Prepared prepared = row.variant->prepare(*problem_, scene.device, scene.stage.operands());
-  return scene.stage.check(prepared.launch, trials_);
+  return scene.stage.check(prepared.launch_to_check(), trials_);
 }
 
 Measurement Driver::measure(const Row& row, const Budget& budget) {
@@ -62,7 +63,7 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
   set_if_positive(counters, "workspace_bytes",
                   static_cast<double>(device.allocated_bytes() - bytes_before));
   set_if_positive(counters, "compile_s", device.compile_seconds() - compiling_before);
-  counters.merge(scene.stage.check(prepared.launch, trials_));
+  counters.merge(scene.stage.check(prepared.launch_to_check(), trials_));
   if (prepared.counters) counters.merge(prepared.counters());
   if (row.variant->arithmetic == Arithmetic::emulated) counters["emulated"] = 1;
 
@@ -84,10 +85,12 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
         static_cast<double>(problem_->shape[i]);
   }
 
-  // A Peak row is a ceiling itself, and its data has no reason to travel.
-  if (!problem_->title.starts_with("Peak")) {
+  // A Peak row is a ceiling itself, and its data has no reason to travel. Nor has a transfer's.
+  if (!problem_->title.starts_with("Peak") && !problem_->footprint().is_transfer) {
     if (device.info().backend != Backend::cpu) {
-      if (!scene.travel) scene.travel.emplace(device, scene.stage.operands(), trials_.back());
+      if (!scene.travel) {
+        scene.travel.emplace(device, settings_.transfer, scene.stage.operands(), trials_.back());
+      }
       counters.merge(scene.travel->measure(prepared.launch));
     }
     counters["peak_fraction"] = ceiling_seconds(row, scene) / time.median;
@@ -102,7 +105,7 @@ const Prepared* Driver::checked_baseline(const Row& row, Scene& scene) {
   try {
     if (!scene.baseline) {
       Prepared prepared = row.baseline->prepare(*problem_, scene.device, scene.stage.operands());
-      scene.stage.check(prepared.launch, trials_);
+      scene.stage.check(prepared.launch_to_check(), trials_);
       scene.baseline = std::move(prepared);
     }
     return &*scene.baseline;

@@ -68,6 +68,9 @@ std::vector<BoundFlag> all_flags() {
        [](Settings& to, Text value) { to.request.input = parse_name<Distribution>(value); }},
       {{"cache", "cold", "cold or hot before each sample; by default cold on a GPU, hot on a CPU"},
        [](Settings& to, Text value) { to.cache = parse_name<Cache>(value); }},
+      {{"transfer", "pageable",
+        "how data travels to and from a device: " + choices<TransferMode>()},
+       [](Settings& to, Text value) { to.transfer = parse_name<TransferMode>(value); }},
       {{"threads", "N", "threads for the cpu back end; by default all"},
        [](Settings& to, Text value) {
          to.threads = parse_number<std::size_t>(value, 1, most_threads);

@@ -24,15 +24,23 @@ bool is_steady(const std::vector<double>& samples) {
   return summarize(samples).noise / std::sqrt(static_cast<double>(samples.size())) < steady_error;
 }
 
+double time_once(Device& device, Cache cache, const Prepared& prepared) {
+  if (!prepared.round_trip) return device.time(prepared.launch, cache);
+  const Stopwatch stopwatch;
+  prepared.launch();
+  return stopwatch.seconds();
+}
+
 // `pause` lets the other contender's threads fall asleep. After it the turn is as long again, and
 // most of it goes to waking up.
-std::vector<double> take_turn(Device& device, Cache cache, const Launch& launch, double pause) {
+std::vector<double> take_turn(Device& device, Cache cache, const Prepared& contender,
+                              double pause) {
   std::this_thread::sleep_for(std::chrono::duration<double>(pause));
   const Stopwatch turn;
-  while (turn.seconds() < pause / 8) device.time(launch, cache);
+  while (turn.seconds() < pause / 8) time_once(device, cache, contender);
   std::vector<double> samples;
   do {
-    samples.push_back(device.time(launch, cache));
+    samples.push_back(time_once(device, cache, contender));
   } while (turn.seconds() < std::max(turn_seconds, pause) &&
            samples.size() < most_samples_in_a_turn);
   // The first found the caches as the other contender left them.
@@ -60,7 +68,7 @@ std::vector<std::vector<double>> sample_in_turn(Device& device, Cache cache,
   };
   for (std::size_t rounds = 0; !done(rounds); ++rounds) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      const std::vector<double> turn = take_turn(device, cache, contenders[i]->launch, pause);
+      const std::vector<double> turn = take_turn(device, cache, *contenders[i], pause);
       samples[i].insert(samples[i].end(), turn.begin(), turn.end());
     }
     // A round that outlasts the warm-up is kept: the check has already run the launch.

@@ -8,6 +8,7 @@
 
 #include "bench/sampler.hpp"
 #include "common/device.hpp"
+#include "common/link.hpp"
 #include "kernels/operation.hpp"
 
 namespace ladder {
@@ -27,6 +28,7 @@ struct Settings {
   std::set<Backend> required;
   std::optional<Cache> cache;
   std::optional<std::size_t> threads;
+  TransferMode transfer = TransferMode::pageable;
   Budget budget;
   Format format = Format::console;
   std::string out_path;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "common/errors.hpp"
 
@@ -26,12 +27,21 @@ void check_guards(std::span<const std::byte> guarded) {
   }
 }
 
+// Pinning takes milliseconds, which only large arrays pay back.
+Link quickest_link(Device& device, const Footprint& footprint) {
+  const std::size_t bytes = std::reduce(footprint.input_bytes.begin(), footprint.input_bytes.end(),
+                                        footprint.output_bytes);
+  const bool staged = device.info().is_gpu && bytes >= 32U << 20;
+  return {device, staged ? TransferMode::staged : TransferMode::pageable, bytes};
+}
+
 }  // namespace
 
 Stage::Stage(Device& device, const Footprint& footprint)
     : device_(device),
       guarded_output_(device.allocate(footprint.output_bytes + 2 * guard_bytes)),
       operands_{.output = device.slice(guarded_output_, guard_bytes, footprint.output_bytes)},
+      link_(quickest_link(device, footprint)),
       readback_(guarded_output_.bytes) {
   for (const std::size_t bytes : footprint.input_bytes) {
     operands_.inputs.push_back(device.allocate(bytes));
@@ -40,13 +50,13 @@ Stage::Stage(Device& device, const Footprint& footprint)
 
 Counters Stage::check(const Launch& launch, const Trial& trial) {
   for (std::size_t i = 0; i < trial.inputs.size(); ++i) {
-    device_.upload(operands_.inputs[i], trial.inputs[i].as());
+    link_.upload(operands_.inputs[i], trial.inputs[i].as());
   }
   device_.fill(guarded_output_, guard);
   device_.fill(operands_.output, poison);
-  device_.upload(operands_.output, trial.initial_output.as());
+  link_.upload(operands_.output, trial.initial_output.as());
   launch();
-  device_.download(readback_.as(), guarded_output_);
+  link_.download(readback_.as(), guarded_output_);
   try {
     check_guards(readback_.as());
     return trial.check(readback_.part(guard_bytes, operands_.output.bytes));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "common/device.hpp"
+#include "common/link.hpp"
 #include "kernels/problem.hpp"
 #include "kernels/variant.hpp"
 
@@ -22,6 +23,7 @@ class Stage {
   Device& device_;
   Buffer guarded_output_;
   Operands operands_;
+  Link link_;
   HostArray readback_;
 };
 

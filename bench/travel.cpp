@@ -1,7 +1,5 @@
 #include "bench/travel.hpp"
 
-#include <algorithm>
-
 #include "common/statistics.hpp"
 #include "common/stopwatch.hpp"
 
@@ -23,14 +21,17 @@ double median_seconds(const std::function<void()>& action) {
 
 }  // namespace
 
-Travel::Travel(Device& device, Operands operands, Trial trial)
-    : device_(device),
-      operands_(std::move(operands)),
-      trial_(std::move(trial)),
-      output_(operands_.output.bytes) {
-  std::ranges::fill(output_.as(), std::byte{0});  // so that no download pays for page faults
-  device_.finish();
-  transfers_["upload_s"] = median_seconds([this] { upload(); });
+Travel::Travel(Device& device, TransferMode mode, const Operands& operands, const Trial& trial)
+    : link_(device, mode, operands.longest_bytes()),
+      output_{operands.output, link_.allocate(operands.output.bytes)} {
+  for (std::size_t i = 0; i < trial.inputs.size(); ++i) {
+    inputs_.push_back({operands.inputs[i], link_.adopt(trial.inputs[i])});
+  }
+  if (trial.initial_output.bytes() > 0) {
+    inputs_.push_back({operands.output, link_.adopt(trial.initial_output)});
+  }
+  device.finish();
+  if (!inputs_.empty()) transfers_["upload_s"] = median_seconds([this] { upload(); });
   transfers_["download_s"] = median_seconds([this] { download(); });
 }
 
@@ -45,12 +46,9 @@ Counters Travel::measure(const Launch& launch) {
 }
 
 void Travel::upload() {
-  for (std::size_t i = 0; i < trial_.inputs.size(); ++i) {
-    device_.upload(operands_.inputs[i], trial_.inputs[i].as());
-  }
-  device_.upload(operands_.output, trial_.initial_output.as());
+  for (const Cargo& input : inputs_) link_.upload(input.buffer, input.array.as());
 }
 
-void Travel::download() { device_.download(output_.as(), operands_.output); }
+void Travel::download() { link_.download(output_.array.as(), output_.buffer); }
 
 }  // namespace ladder

@@ -1,7 +1,9 @@
 // What it costs to move a problem's data to a device and back.
 #pragma once
 
-#include "common/device.hpp"
+#include <vector>
+
+#include "common/link.hpp"
 #include "kernels/problem.hpp"
 #include "kernels/variant.hpp"
 
@@ -10,19 +12,23 @@ namespace ladder {
 // Times by the host's clock, since the host does part of the work.
 class Travel {
  public:
-  Travel(Device& device, Operands operands, Trial trial);
+  Travel(Device& device, TransferMode mode, const Operands& operands, const Trial& trial);
 
   // `upload_s` and `download_s`, which all variants share, and this launch's `end_to_end_s`.
   Counters measure(const Launch& launch);
 
  private:
+  struct Cargo {
+    Buffer buffer;
+    HostArray array;
+  };
+
   void upload();
   void download();
 
-  Device& device_;
-  Operands operands_;
-  Trial trial_;
-  HostArray output_;
+  Link link_;
+  std::vector<Cargo> inputs_;
+  Cargo output_;
   Counters transfers_;
 };
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <span>
@@ -10,6 +11,7 @@
 #include <string_view>
 
 #include "common/buffer.hpp"
+#include "common/host_array.hpp"
 #include "common/kernel.hpp"
 
 namespace ladder {
@@ -61,6 +63,14 @@ class Device {
   virtual void download(std::span<std::byte> to, const Buffer& from) = 0;
   virtual void fill(const Buffer& buffer, std::byte value) = 0;
   virtual void finish() = 0;
+
+  // Host memory that the device can reach by itself. It must not outlive the device.
+  virtual HostArray allocate_pinned(std::size_t bytes) = 0;
+  // These two queue a copy of pinned memory, at `offset` in the buffer.
+  using Wait = std::function<void()>;
+  virtual Wait start_upload(const Buffer& to, std::size_t offset,
+                            std::span<const std::byte> from) = 0;
+  virtual Wait start_download(std::span<std::byte> to, const Buffer& from, std::size_t offset) = 0;
 
   // Compiles each distinct source once. A failure carries the build log.
   const Kernel& compile(const Source& source);

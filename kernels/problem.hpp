@@ -30,6 +30,7 @@ struct Footprint {
   std::size_t output_bytes = 0;
   bool reads_output = false;
   std::size_t host_bytes = 0;  // the most that trials() holds at once, references included
+  bool is_transfer = false;    // the launch itself carries the output's bytes to or from the host
 };
 
 class Problem {

@@ -15,13 +15,20 @@ namespace ladder {
 struct Operands {
   std::vector<Buffer> inputs;
   Buffer output;
+
+  std::size_t longest_bytes() const;
 };
 
 struct Prepared {
-  Launch launch;              // everything that reads the inputs, packing included
-  std::string configuration;  // what the variant chose, for the row's label
+  Launch launch;                       // everything that reads the inputs, packing included
+  std::string configuration;           // what the variant chose, for the row's label
   std::function<Counters()> counters;  // its own counters, read after a launch on the timed inputs
   double idle_seconds = 0;             // how long a thread pool of its own spins after a launch
+  // Only for a launch that carries data to or from the host, which is then timed by the host's
+  // clock: the whole way from the input to the output, with the launch as one leg.
+  Launch round_trip;
+
+  const Launch& launch_to_check() const { return round_trip ? round_trip : launch; }
 };
 
 // Decides the ceiling that a row is measured against, and the inputs that it must survive.
@@ -82,6 +89,9 @@ std::vector<const Variant*> ladder_of(const Problem& problem, Backend backend);
 
 // The variant's own obstacle, or a precision that it or the device lacks.
 Obstacle find_obstacle(const Variant& variant, const Problem& problem, const DeviceInfo& device);
+
+// That many work-items or a few more, in a line.
+Grid line_of(std::size_t items, const DeviceInfo& device);
 
 // For a variant's obstacle: a work-group that the device cannot hold.
 Obstacle group_obstacle(const DeviceInfo& device, std::size_t group_size, std::size_t local_bytes);

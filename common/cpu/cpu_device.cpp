@@ -1,5 +1,6 @@
 // The host as a device: a launch is a function call, and its clock is the host's.
 #include <omp.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -7,7 +8,9 @@
 #include <cstring>
 #include <fstream>
 
+#include "common/arithmetic.hpp"
 #include "common/backends.hpp"
+#include "common/bulk_memory.hpp"
 #include "common/errors.hpp"
 #include "common/host_array.hpp"
 #include "common/stopwatch.hpp"
@@ -22,15 +25,26 @@ class CpuDevice final : public Device {
   std::size_t available_bytes() const override { return available_host_bytes(); }
 
   void upload(const Buffer& to, std::span<const std::byte> from) override {
-    std::ranges::copy(from, to.as<std::byte>());
+    start_upload(to, 0, from);
   }
   void download(std::span<std::byte> to, const Buffer& from) override {
-    std::copy_n(from.as<std::byte>(), to.size(), to.begin());
+    start_download(to, from, 0);
   }
   void fill(const Buffer& buffer, std::byte value) override {
-    std::fill_n(buffer.as<std::byte>(), buffer.bytes, value);
+    fill_in_parallel({buffer.as<std::byte>(), buffer.bytes}, value);
   }
   void finish() override {}
+
+  HostArray allocate_pinned(std::size_t bytes) override { return HostArray(bytes); }
+  Wait start_upload(const Buffer& to, std::size_t offset,
+                    std::span<const std::byte> from) override {
+    copy_in_parallel({to.as<std::byte>() + offset, from.size()}, from);
+    return [] {};
+  }
+  Wait start_download(std::span<std::byte> to, const Buffer& from, std::size_t offset) override {
+    copy_in_parallel(to, {from.as<std::byte>() + offset, to.size()});
+    return [] {};
+  }
 
   double time(const Launch& launch, Cache cache) override {
     if (cache == Cache::cold) evict_caches();
@@ -41,8 +55,16 @@ class CpuDevice final : public Device {
 
  private:
   std::shared_ptr<void> allocate_handle(std::size_t bytes) override {
-    const HostArray array(bytes);
-    return {array.as().data(), [array](void*) {}};
+    constexpr std::size_t huge_page = 2U << 20;
+    if (bytes < huge_page / 4) {
+      const HostArray array(bytes);
+      return {array.as().data(), [array](void*) {}};
+    }
+    // Huge pages spare strided code most of its TLB misses. Baselines and ceilings get them too.
+    const std::size_t whole_pages = round_up(bytes, huge_page);
+    void* address = operator new (whole_pages, std::align_val_t{huge_page});
+    madvise(address, whole_pages, MADV_HUGEPAGE);
+    return {address, [](void* owned) { operator delete (owned, std::align_val_t{huge_page}); }};
   }
 
   std::unique_ptr<Kernel> build(const Source& /*source*/) override {

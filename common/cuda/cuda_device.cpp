@@ -8,9 +8,9 @@
 namespace ladder::cuda {
 namespace {
 
-std::shared_ptr<CUevent_st> create_event() {
+std::shared_ptr<CUevent_st> create_event(unsigned flags = cudaEventDefault) {
   cudaEvent_t event = nullptr;
-  check(cudaEventCreate(&event), "creating an event");
+  check(cudaEventCreateWithFlags(&event, flags), "creating an event");
   return {event, cudaEventDestroy};
 }
 
@@ -55,7 +55,30 @@ class CudaDevice final : public GatedDevice {
 
   void finish() override { check(cudaStreamSynchronize(stream()), "running queued work"); }
 
+  HostArray allocate_pinned(std::size_t bytes) override {
+    void* address = nullptr;
+    check(cudaMallocHost(&address, bytes), "allocating pinned memory");
+    return {{address, cudaFreeHost}, bytes};
+  }
+
+  Wait start_upload(const Buffer& to, std::size_t offset,
+                    std::span<const std::byte> from) override {
+    return start_copy(to.as<std::byte>() + offset, from.data(), from.size(),
+                      cudaMemcpyHostToDevice);
+  }
+
+  Wait start_download(std::span<std::byte> to, const Buffer& from, std::size_t offset) override {
+    return start_copy(to.data(), from.as<std::byte>() + offset, to.size(), cudaMemcpyDeviceToHost);
+  }
+
  private:
+  Wait start_copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) const {
+    check(cudaMemcpyAsync(to, from, bytes, direction, stream()), "queueing a copy");
+    const auto copied = create_event(cudaEventDisableTiming);
+    check(cudaEventRecord(copied.get(), stream()), "recording an event");
+    return [copied] { check(cudaEventSynchronize(copied.get()), "copying"); };
+  }
+
   std::shared_ptr<void> allocate_handle(std::size_t bytes) override {
     void* address = nullptr;
     check(cudaMalloc(&address, bytes), "allocating");

@@ -34,6 +34,7 @@ struct __align__(16) real4 {
 #define NAN __int_as_float(0x7fffffff)
 #define as_float(bits) __uint_as_float(bits)
 #define as_uint(value) __float_as_uint(value)
+#define atomic_and atomicAnd
 #define barrier(fence) __syncthreads()
 
 INLINE size_t along(uint3 index, int axis) {

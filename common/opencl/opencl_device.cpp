@@ -64,7 +64,45 @@ class OpenClDevice final : public GatedDevice {
 
   void finish() override { check(queue_.finish(), "running queued work"); }
 
+  // OpenCL has no word for pinned memory, but drivers pin a mapped buffer that they put on the
+  // host.
+  HostArray allocate_pinned(std::size_t bytes) override {
+    cl_int status = CL_SUCCESS;
+    const cl::Buffer buffer(context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
+    check(status, "allocating pinned memory");
+    void* address = queue_.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                            nullptr, nullptr, &status);
+    check(status, "mapping pinned memory");
+    const auto unmap = [queue = queue_, buffer](void* mapped) {
+      queue.enqueueUnmapMemObject(buffer, mapped);
+      queue.finish();
+    };
+    return {{address, unmap}, bytes};
+  }
+
+  Wait start_upload(const Buffer& to, std::size_t offset,
+                    std::span<const std::byte> from) override {
+    cl::Event copied;
+    check(clEnqueueWriteBuffer(queue(), memory_of(to), CL_FALSE, offset, from.size(), from.data(),
+                               0, nullptr, &copied()),
+          "queueing an upload");
+    return submit(copied);
+  }
+
+  Wait start_download(std::span<std::byte> to, const Buffer& from, std::size_t offset) override {
+    cl::Event copied;
+    check(clEnqueueReadBuffer(queue(), memory_of(from), CL_FALSE, offset, to.size(), to.data(), 0,
+                              nullptr, &copied()),
+          "queueing a download");
+    return submit(copied);
+  }
+
  private:
+  Wait submit(const cl::Event& copied) const {
+    check(queue_.flush(), "flushing the queue");
+    return [copied] { check(copied.wait(), "copying"); };
+  }
+
   std::shared_ptr<void> allocate_handle(std::size_t bytes) override {
     cl_int status = CL_SUCCESS;
     cl_mem memory = clCreateBuffer(context_.get(), CL_MEM_READ_WRITE, bytes, nullptr, &status);

@@ -31,7 +31,7 @@ Device* device_of(Backend backend) {
 Counters check(const Variant& variant, const Problem& problem, Device& device,
                const std::vector<Trial>& trials) {
   Stage stage(device, problem.footprint());
-  return stage.check(variant.prepare(problem, device, stage.operands()).launch, trials);
+  return stage.check(variant.prepare(problem, device, stage.operands()).launch_to_check(), trials);
 }
 
 void expect_all_right(const Problem& problem, const std::vector<Trial>& trials,

@@ -7,14 +7,6 @@
 #include "common/embedded.hpp"
 
 namespace ladder::gemm {
-namespace {
-
-Grid line_of(std::size_t items, const DeviceInfo& device) {
-  const std::size_t group_size = std::min<std::size_t>(256, device.max_group_size);
-  return Grid::linear(ceil_div(items, group_size), group_size);
-}
-
-}  // namespace
 
 Source portable_source(const std::string& name, const Gemm& gemm, Defines defines) {
   defines.insert({{"TRANS_A", gemm.trans_a}, {"TRANS_B", gemm.trans_b}});
