@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shutil
 import subprocess
 import sys
 
@@ -158,8 +159,10 @@ def test_rounding_carries_into_the_unit(value, text):
 def test_table_and_compare_need_only_the_standard_library(tmp_path):
     path = write(tmp_path / "r.json", [gemm("cpu", "tuned", 8, 1)])
 
+    tools = shutil.copytree(ROOT / "tools", tmp_path / "tools")
+
     def bare(*words):
-        command = [sys.executable, "-S", ROOT / "tools/report.py", *words]
+        command = [sys.executable, "-S", tools / "report.py", *words]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     assert "8x8x8" in bare("table", path).stdout

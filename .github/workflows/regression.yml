@@ -1,0 +1,28 @@
+name: Regression
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: regression-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  compare:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      # The checkout is the pull request merged into its base, so the base is its first parent.
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - run: tools/setup
+      - run: tools/compare-commits HEAD^1
+      - uses: actions/upload-artifact@v5
+        if: ${{ !cancelled() }}
+        with:
+          name: base-and-head
+          path: build/compare/*.json
