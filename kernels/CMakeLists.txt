@@ -2,9 +2,10 @@ find_sources(sources)
 add_object_library(kernels ${sources})
 target_link_libraries(kernels_objects PUBLIC common_objects PkgConfig::OpenBLAS)
 
-# Neither changes a value. Without them, loops that branch or call the math library stay scalar.
+# None of these changes a value. The first two let loops that branch or call the math library be
+# vectorised; the third avoids indirect jumps, which virtual machines often leave unpredicted.
 set_source_files_properties(expression/cpu/passes.cpp PROPERTIES
-  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math")
+  COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-fno-jump-tables")
 
 if(WITH_OPENCL)
   target_link_libraries(kernels_objects PUBLIC PkgConfig::CLBlast)

@@ -1,0 +1,130 @@
+#include "kernels/expression/cpu/passes.hpp"
+
+#include "kernels/expression/cpu/vector_math.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/expression/cpu/passes.cpp"
+#include <hwy/foreach_target.h>
+// After foreach_target.h, which includes this file once for each instruction set.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ladder::expression::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Enough independent accumulators to hide the latency of an addition, and the cost of a dispatch.
+constexpr std::size_t strip_vectors = 8;
+
+// The compiler vectorises the operator's own body, with calls of the vector math library.
+template <Op op, class Real>
+HWY_NOINLINE void run_operator(const Pass& pass, Real* const* places, std::size_t length) {
+  constexpr std::size_t arity = describe(op).arity;
+  const Real* x = places[pass.operands[0]];
+  const Real* y = arity > 1 ? places[pass.operands[1]] : x;
+  const Real* z = arity > 2 ? places[pass.operands[2]] : x;
+  Real* result = places[pass.result];
+#pragma omp simd
+  for (std::size_t i = 0; i < length; ++i) result[i] = compute<op>(x[i], y[i], z[i]);
+}
+
+// Takes each strip of `vectors` vectors through the whole chain. Returns where it stopped.
+template <std::size_t vectors, class Tag, class Real>
+HWY_INLINE std::size_t run_strips(Tag tag, std::span<const Link> links, Real* const* places,
+                                  std::size_t first, std::size_t length) {
+  const std::size_t lanes = hn::Lanes(tag);
+  for (; first + vectors * lanes <= length; first += vectors * lanes) {
+    std::array<hn::Vec<Tag>, vectors> held;
+    for (auto& vector : held) vector = hn::Zero(tag);
+    for (const Link link : links) {
+      Real* const strip = places[link.place] + first;
+      const auto update = [&](auto combine) HWY_ATTR {
+        for (std::size_t k = 0; k < vectors; ++k) {
+          held[k] = combine(held[k], hn::Load(tag, strip + k * lanes));
+        }
+      };
+      switch (link.action) {
+        case Link::Action::load:
+          update([](auto /*own*/, auto other) HWY_ATTR { return other; });
+          break;
+        case Link::Action::store:
+          for (std::size_t k = 0; k < vectors; ++k) hn::Store(held[k], tag, strip + k * lanes);
+          break;
+        case Link::Action::stream:
+          for (std::size_t k = 0; k < vectors; ++k) {
+            if constexpr (vectors == strip_vectors) {
+              hn::Stream(held[k], tag, strip + k * lanes);
+            } else {
+              hn::Store(held[k], tag, strip + k * lanes);
+            }
+          }
+          break;
+        case Link::Action::add:
+          update([](auto own, auto other) HWY_ATTR { return own + other; });
+          break;
+        case Link::Action::sub:
+          update([](auto own, auto other) HWY_ATTR { return own - other; });
+          break;
+        case Link::Action::sub_from:
+          update([](auto own, auto other) HWY_ATTR { return other - own; });
+          break;
+        case Link::Action::mul:
+          update([](auto own, auto other) HWY_ATTR { return own * other; });
+          break;
+        case Link::Action::div:
+          update([](auto own, auto other) HWY_ATTR { return own / other; });
+          break;
+        case Link::Action::div_into:
+          update([](auto own, auto other) HWY_ATTR { return other / own; });
+          break;
+      }
+    }
+  }
+  return first;
+}
+
+template <class Real>
+HWY_NOINLINE void run_chain(std::span<const Link> links, Real* const* places, std::size_t length) {
+  const hn::ScalableTag<Real> whole;
+  std::size_t done = run_strips<strip_vectors>(whole, links, places, 0, length);
+  done = run_strips<1>(whole, links, places, done, length);
+  run_strips<1>(hn::CappedTag<Real, 1>(), links, places, done, length);
+}
+
+template <class Real>
+void run_all(std::span<const Pass> passes, Real* const* places, std::size_t length) {
+  for (const Pass& pass : passes) {
+    if (pass.links.empty()) {
+      with_operator(pass.op, [&]<Op op>() { run_operator<op>(pass, places, length); });
+    } else {
+      run_chain<Real>(pass.links, places, length);
+    }
+  }
+}
+
+void run_f32(std::span<const Pass> passes, float* const* places, std::size_t length) {
+  run_all(passes, places, length);
+}
+
+void run_f64(std::span<const Pass> passes, double* const* places, std::size_t length) {
+  run_all(passes, places, length);
+}
+
+}  // namespace ladder::expression::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ladder::expression {
+
+HWY_EXPORT(run_f32);
+HWY_EXPORT(run_f64);
+
+void run_passes(std::span<const Pass> passes, float* const* places, std::size_t length) {
+  HWY_DYNAMIC_DISPATCH(run_f32)(passes, places, length);
+}
+
+void run_passes(std::span<const Pass> passes, double* const* places, std::size_t length) {
+  HWY_DYNAMIC_DISPATCH(run_f64)(passes, places, length);
+}
+
+}  // namespace ladder::expression
+#endif

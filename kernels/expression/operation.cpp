@@ -1,0 +1,153 @@
+// The flags and suites of Elementwise and Expression.
+#include "kernels/operation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+
+#include "common/numbers.hpp"
+#include "kernels/expression/explain.hpp"
+#include "kernels/expression/formulas.hpp"
+#include "kernels/expression/language/parser.hpp"
+#include "kernels/expression/language/rewrite.hpp"
+
+namespace ladder::expression {
+namespace {
+
+std::vector<Shape> suite_lengths(Suite suite) {
+  switch (suite) {
+    case Suite::quick:
+      return {{1'000}, {1'000'000}};
+    case Suite::standard:
+      return {{10'000'000}};
+    case Suite::large:
+      return {{100'000'000}};
+    case Suite::scaling:
+      break;
+  }
+  return {{1'000}, {10'000}, {100'000}, {1'000'000}, {10'000'000}, {100'000'000}};
+}
+
+// A length of the user's own gets every row, as the standard suite does.
+Suite selection(const Request& request) {
+  return request.shapes.empty() ? request.suite : Suite::standard;
+}
+
+std::vector<Op> suite_operators(Suite suite) {
+  if (suite == Suite::large) return {Op::add, Op::sub, Op::mul, Op::div};
+  if (suite != Suite::standard) return {Op::add};
+  std::vector<Op> all;
+  for (const Operator& entry : operators) {
+    if (entry.binding != Binding::internal) all.push_back(entry.id);
+  }
+  return all;
+}
+
+std::vector<Formula> suite_formulas(Suite suite) {
+  if (suite == Suite::quick || suite == Suite::scaling) return {long_expression()};
+  return {long_expression(), gelu(), black_scholes()};
+}
+
+// A value is any expression of numbers and earlier scalars.
+void define_scalar(std::string_view definition, Scalars& scalars) {
+  const std::size_t equals = definition.find('=');
+  if (equals == std::string_view::npos) throw BadRequest("write it as NAME=VALUE");
+  const Program name = parse(definition.substr(0, equals));
+  if (name.nodes.size() != 1 || name.arrays.empty()) throw BadRequest("expected a name before '='");
+  const Program value = parse(definition.substr(equals + 1), scalars);
+  if (!value.arrays.empty()) {
+    throw BadRequest(
+        fmt::format("'{}' is neither a number nor an earlier scalar", value.arrays[0]));
+  }
+  scalars[name.arrays[0]] = fold_constants(value, Precision::f64).nodes.back().value;
+}
+
+std::vector<Formula> custom_formulas(const Request& request) {
+  const auto values = [&](const std::string& flag) {
+    return request.options.contains(flag) ? request.options.at(flag) : std::vector<std::string>{};
+  };
+  Scalars scalars;
+  for (const std::string& definition : values("let")) {
+    if (values("expr").empty()) throw BadRequest("--let sets a scalar of --expr, which is missing");
+    naming_flag("let", [&] { define_scalar(definition, scalars); });
+  }
+  std::vector<Formula> formulas;
+  for (const std::string& text : values("expr")) {
+    const std::string number = formulas.empty() ? "" : std::to_string(formulas.size() + 1);
+    formulas.push_back(
+        {"Expression.custom" + number, naming_flag("expr", [&] { return parse(text, scalars); })});
+  }
+  return formulas;
+}
+
+std::vector<Formula> chosen_formulas(const Request& request) {
+  std::vector<Formula> formulas = custom_formulas(request);
+  if (request.options.contains("random-expr")) {
+    const auto seed = request.parse_option("random-expr", "", [](const std::string& text) {
+      return parse_number<std::uint32_t>(text, 0, UINT32_MAX);
+    });
+    std::ranges::move(random_formulas(seed), std::back_inserter(formulas));
+  }
+  return formulas.empty() ? suite_formulas(selection(request)) : formulas;
+}
+
+template <class Kind>
+Problems at_each_length(const std::vector<Formula>& formulas, const Request& request) {
+  Problems all;
+  for (const Precision precision : request.precisions) {
+    for (const Formula& formula : formulas) {
+      for (const Shape& shape : request.shapes_or(1, suite_lengths(request.suite))) {
+        all.push_back(std::make_shared<Kind>(formula, precision, shape[0], request.input));
+      }
+    }
+  }
+  return all;
+}
+
+Problems elementwise_problems(const Request& request) {
+  std::vector<Formula> formulas;
+  for (const Op op : suite_operators(selection(request))) formulas.push_back(elementwise(op));
+  return at_each_length<Elementwise>(formulas, request);
+}
+
+Problems expression_problems(const Request& request) {
+  return at_each_length<Expression>(chosen_formulas(request), request);
+}
+
+std::optional<std::string> explanation(const Request& request) {
+  if (!request.options.contains("explain")) return std::nullopt;
+  std::vector<std::string> parts;
+  for (const Precision precision : request.precisions) {
+    if (precision != Precision::f32 && precision != Precision::f64) {
+      throw BadRequest("--explain: expressions run in f32 or f64");
+    }
+    for (const Formula& formula : chosen_formulas(request)) {
+      parts.push_back(explain(formula, precision));
+    }
+  }
+  return fmt::to_string(fmt::join(parts, "\n"));
+}
+
+const bool elementwise_registered = add_operation({.order = 40, .problems = elementwise_problems});
+
+const bool expression_registered = add_operation({
+    .order = 41,
+    .flags = {{.name = "expr",
+               .example = "'a*b+sqrt(c)'",
+               .help = "run only this expression, as Expression.custom; can be repeated",
+               .exclusive = true},
+              {.name = "random-expr",
+               .example = "1",
+               .help = "run only 20 expressions of 3 to 200 operators, from this seed",
+               .exclusive = true},
+              {"let", "i=0.5", "make a name of --expr a scalar; can be repeated"},
+              {"explain", "",
+               "show an expression's postfix form, operations and kernel, and stop"}},
+    .problems = expression_problems,
+    .answer = explanation,
+});
+
+}  // namespace
+}  // namespace ladder::expression

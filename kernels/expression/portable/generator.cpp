@@ -1,0 +1,112 @@
+#include "kernels/expression/portable/generator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "common/arithmetic.hpp"
+#include "common/embedded.hpp"
+
+namespace ladder::expression {
+namespace {
+
+constexpr std::size_t preferred_group_size = 256;
+// Past this, arithmetic hides the memory's latency anyway, and four copies of the formula only
+// crowd the instruction cache and slow the compiler.
+constexpr std::size_t largest_vector_cost = 500;
+
+std::string literal(double value, Precision precision) {
+  if (std::isnan(value)) return "NAN";
+  if (std::isinf(value)) return value > 0 ? "INFINITY" : "-INFINITY";
+  if (precision == Precision::f64) return fmt::format("{:#}", value);
+  return fmt::format("{:#}f", static_cast<float>(value));
+}
+
+std::string operator_functions(const Program& program) {
+  constexpr std::array<std::string_view, max_arity> parameters{"number x", "number y", "number z"};
+  std::set<Op> used;
+  for (const Node& node : program.nodes) {
+    if (node.is_operation()) used.insert(node.op);
+  }
+  std::string text;
+  for (const Op op : used) {
+    const Operator& entry = describe(op);
+    text += fmt::format("INLINE number op_{}({}) {{ {} }}\n", entry.name,
+                        fmt::join(std::span(parameters).first(entry.arity), ", "), entry.body);
+  }
+  return text;
+}
+
+std::string formula_function(const Program& program, Precision precision) {
+  std::string text = "INLINE number formula(const number* x) {\n";
+  std::vector<std::string> values;
+  std::size_t operations = 0;
+  for (const Node& node : program.nodes) {
+    if (node.is_array()) {
+      values.push_back(fmt::format("x[{}]", node.array));
+    } else if (node.is_constant()) {
+      values.push_back(literal(node.value, precision));
+    } else {
+      std::vector<std::string> arguments;
+      for (const std::size_t operand : node.operands()) arguments.push_back(values[operand]);
+      values.push_back(fmt::format("t{}", ++operations));
+      text += fmt::format("  const number {} = op_{}({});\n", values.back(), describe(node.op).name,
+                          fmt::join(arguments, ", "));
+    }
+  }
+  return text + fmt::format("  return {};\n}}\n", values.back());
+}
+
+std::string array_list(const Program& program) {
+  std::string text = "#define EACH_ARRAY(DO)";
+  for (std::size_t array = 0; array < program.arrays.size(); ++array) {
+    text += fmt::format(" DO({})", array);
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+Walk plain_walk(const Program& program, const DeviceInfo& device) {
+  // PoCL 3.1's vector sine and cosine are wrong in a small lane that lies beside a huge one.
+  const bool has_angles = std::ranges::any_of(
+      program.nodes, [](const Node& node) { return node.op == Op::sin || node.op == Op::cos; });
+  return device.is_gpu || has_angles ? scalar_walk : simd_walk;
+}
+
+Walk best_walk(const Program& program, const DeviceInfo& device) {
+  return device.is_gpu && program.cost() <= largest_vector_cost ? vector_walk
+                                                                : plain_walk(program, device);
+}
+
+Source generate(const Program& program, Precision precision, Walk walk) {
+  const auto file = [](std::string_view name) {
+    return embedded_source(fmt::format("kernels/expression/portable/{}.cl", name));
+  };
+  return {.text = fmt::format("typedef {}{} number;\n{}\n{}\n{}\n{}\n{}",
+                              precision == Precision::f64 ? "double" : "float", walk.lanes,
+                              file("vocabulary"), operator_functions(program),
+                              formula_function(program, precision), array_list(program),
+                              file(walk.name)),
+          .entry = std::string(walk.name),
+          .precision = precision};
+}
+
+Prepared prepare_generated(const Program& program, Precision precision, std::size_t count,
+                           Device& device, const Operands& operands, Walk walk) {
+  const Kernel& kernel = device.compile(generate(program, precision, walk));
+  const std::size_t group_size = std::min(preferred_group_size, kernel.max_group_size());
+  std::vector<Argument> arguments{std::uint64_t{count}, operands.output};
+  arguments.insert(arguments.end(), operands.inputs.begin(), operands.inputs.end());
+  const Grid grid = Grid::linear(ceil_div(count, group_size * walk.elements), group_size);
+  return {kernel.bind(grid, std::move(arguments)),
+          fmt::format("{} operations={} cost={}", walk.name, program.operation_count(),
+                      program.cost())};
+}
+
+}  // namespace ladder::expression

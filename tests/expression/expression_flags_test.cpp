@@ -1,0 +1,64 @@
+// --expr, --let and --explain, as a user meets them.
+#include <gmock/gmock.h>
+
+#include "tests/support/program.hpp"
+
+namespace ladder::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+TEST(ExpressionFlags, AnExpressionRunsAloneAndReportsItsMean) {
+  const Outcome outcome =
+      run_bench({"--expr=a*0+k*half", "--let=k=3", "--let= half = k / 6", "--shape=33",
+                 "--benchmark_filter=cpu/tuned", "--benchmark_format=json"});
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("\"Expression.custom/cpu/tuned/f32/33/manual_time\""));
+  EXPECT_THAT(outcome.out, ContainsRegex("\"result\": 1\\.50*e\\+00"));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("Elementwise")));
+}
+
+TEST(ExpressionFlags, EachExpressionGetsRowsOfItsOwn) {
+  const Outcome outcome =
+      run_bench({"--expr=a+b", "--expr=2", "--shape=5", "--benchmark_filter=/cpu/", "--verify"});
+  EXPECT_THAT(outcome.out, HasSubstr("ok      Expression.custom2/cpu/fused/f32/5"));
+  EXPECT_THAT(outcome.out, HasSubstr("6 of 6 rows are right"));
+}
+
+TEST(ExpressionFlags, EveryBuiltInAndRandomRowIsRight) {
+  for (const char* rows : {"--suite=standard", "--random-expr=1"}) {
+    const Outcome outcome = run_bench({rows, "--shape=1001", "--precision=f32,f64", "--verify",
+                                       "--benchmark_filter=^(Elementwise|Expression).*/cpu/"});
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  }
+}
+
+TEST(ExpressionFlags, ExplainPrintsAndStops) {
+  const Outcome outcome = run_bench({"--explain"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("77 as written, 52 with repeats shared"));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("/cpu/")));
+}
+
+TEST(ExpressionFlags, BadRequestsAreRefusedWithTheirCause) {
+  const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
+      {{"--expr=a+"}, "\n  a+\n    ^"},
+      {{"--expr=a+", "--explain"}, "--expr: column 3"},
+      {{"--expr=a", "--let=i"}, "NAME=VALUE"},
+      {{"--expr=a", "--let=2=3"}, "a name before"},
+      {{"--expr=a", "--let=i=x"}, "'x' is neither"},
+      {{"--expr=a", "--let=i=0,5"}, "--let: column 2"},
+      {{"--let=i=2"}, "--expr, which is missing"},
+      {{"--random-expr=x"}, "--random-expr: 'x'"},
+      {{"--explain", "--precision=f16"}, "f32 or f64"},
+  };
+  for (const auto& [arguments, cause] : cases) {
+    const Outcome outcome = run_bench(arguments);
+    EXPECT_EQ(outcome.status, 2) << arguments.back();
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  }
+}
+
+}  // namespace
+}  // namespace ladder::test
