@@ -6,6 +6,7 @@
 #include "bench/driver.hpp"
 #include "bench/flags.hpp"
 #include "bench/measure_rows.hpp"
+#include "common/thread_placement.hpp"
 
 namespace ladder {
 namespace {
@@ -64,6 +65,7 @@ bool carry_out(const Settings& settings) {
 }  // namespace
 
 int run_program(const std::vector<std::string>& arguments) {
+  ask_pocl_to_bind_its_threads();
   try {
     return carry_out(parse_flags(arguments)) ? 0 : 1;
   } catch (const std::exception& error) {

@@ -7,6 +7,7 @@
 
 #include "common/statistics.hpp"
 #include "common/stopwatch.hpp"
+#include "common/thread_placement.hpp"
 
 namespace ladder {
 namespace {
@@ -56,6 +57,7 @@ std::vector<std::vector<double>> sample_in_turn(Device& device, Cache cache,
   double pause = 0;
   for (const Prepared* contender : contenders) pause = std::max(pause, contender->idle_seconds);
   if (contenders.size() == 1) pause = 0;
+  if (device.info().backend == Backend::cpu) spread_openmp_threads(device.info().compute_units);
 
   std::vector<std::vector<double>> samples(contenders.size());
   const Stopwatch elapsed;

@@ -1,0 +1,16 @@
+// Keeps the threads of one launch on different CPUs. Left alone, Linux can hold two on one CPU for
+// a whole row, which then reads twice as slow, or thirty times if they spin while they wait.
+#pragma once
+
+#include <cstddef>
+
+namespace ladder {
+
+// Gives each thread of an OpenMP team its own share of the process's CPUs, if there are enough.
+// The caller is only moved to its share, since threads that it starts later would inherit a bond.
+void spread_openmp_threads(std::size_t threads);
+
+// Before the first OpenCL call. It leaves alone a user's POCL_AFFINITY, and a confined process.
+void ask_pocl_to_bind_its_threads();
+
+}  // namespace ladder

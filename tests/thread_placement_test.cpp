@@ -1,0 +1,36 @@
+#include "common/thread_placement.hpp"
+
+#include <gtest/gtest.h>
+#include <omp.h>
+#include <sched.h>
+
+#include <cstdlib>
+
+namespace ladder {
+namespace {
+
+int count_of_own_cpus() {
+  cpu_set_t set{};
+  sched_getaffinity(0, sizeof set, &set);
+  return CPU_COUNT(&set);
+}
+
+TEST(ThreadPlacement, AWorkerGetsItsShareAndTheCallerKeepsEveryCpu) {
+  const int cpus = count_of_own_cpus();
+  if (cpus < 2) GTEST_SKIP() << "one CPU";
+  spread_openmp_threads(2);
+  int workers_cpus = 0;
+#pragma omp parallel num_threads(2)
+  if (omp_get_thread_num() == 1) workers_cpus = count_of_own_cpus();
+  EXPECT_EQ(workers_cpus, cpus - cpus / 2);
+  EXPECT_EQ(count_of_own_cpus(), cpus);
+}
+
+TEST(ThreadPlacement, AUsersChoiceForPoclStands) {
+  setenv("POCL_AFFINITY", "0", 1);
+  ask_pocl_to_bind_its_threads();
+  EXPECT_STREQ(std::getenv("POCL_AFFINITY"), "0");
+}
+
+}  // namespace
+}  // namespace ladder
