@@ -1,21 +1,36 @@
 // The second half of split-K: add the partial products up, always in the same order, and apply
-// alpha, beta and the bias. A work-item does WIDTH neighbouring elements.
+// alpha, beta and the bias. A work-item does WIDTH neighbouring elements. When the parts are many
+// and the elements few, SHARERS work-items divide the parts between them.
 
+#include "kernels/gemm/portable/operands.cl"
 #include "kernels/gemm/portable/run.cl"
 
+#define RUNS (GROUP_SIZE / SHARERS)
+
 __kernel void finish_sums(GEMM_PARAMETERS, __global const real* partial_sums, uint count) {
+  __local real shared_sums[WIDTH][GROUP_SIZE];
+  const uint item = get_local_id(0), sharer = item / RUNS;
   const ulong elements = (ulong)m * n;
-  const ulong first = get_global_id(0) * WIDTH;
+  const ulong first = (get_group_id(0) * RUNS + item % RUNS) * WIDTH;
   const uint row = first / n, column = first % n;
   wait_for_previous_kernel();
-  if (first >= elements) return;
 
   real sums[4] = {0, 0, 0, 0};
 #pragma unroll 8
-  for (uint part = 0; part < count; ++part) {
+  for (uint part = first < elements ? sharer : count; part < count; part += SHARERS) {
     real terms[4];
     load_run(terms, partial_sums + part * elements + first, WIDTH);
     for (int i = 0; i < WIDTH; ++i) sums[i] += terms[i];
   }
-  store_results(GEMM_ARGUMENTS, row, column, sums, WIDTH);
+  if (SHARERS > 1) {
+    for (int i = 0; i < WIDTH; ++i) shared_sums[i][item] = sums[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  if (sharer > 0 || first >= elements) return;
+
+  for (int i = 0; i < WIDTH; ++i) {
+    for (int other = 1; other < SHARERS; ++other) sums[i] += shared_sums[i][item + other * RUNS];
+    sums[i] = alpha * sums[i] + ADDEND(row, column + i);
+  }
+  STORE_RUN(__global, c + first, sums, WIDTH)
 }

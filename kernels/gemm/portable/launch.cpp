@@ -1,7 +1,9 @@
 #include "kernels/gemm/portable/launch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <numeric>
 
 #include "common/arithmetic.hpp"
 #include "common/embedded.hpp"
@@ -34,16 +36,46 @@ Grid element_grid(const Gemm& gemm, const DeviceInfo& device) {
 
 Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
                    const Buffer& partial_sums, std::size_t count) {
-  const std::size_t width = gemm.n % 4 == 0 ? 4 : 1;
+  constexpr std::size_t parts_for_one_item = 8;  // as many as it loads at once
+  const DeviceInfo& info = device.info();
+  const std::size_t width = std::gcd(gemm.n, 4);
+  const std::size_t runs = gemm.m * gemm.n / width;
+  const std::size_t group_size = std::min<std::size_t>(256, std::bit_floor(info.max_group_size));
+  std::size_t sharers = 1;
+  while (info.is_gpu && sharers * parts_for_one_item < count && 8 * sharers < group_size &&
+         runs * sharers < 2 * group_size * info.compute_units) {
+    sharers *= 2;
+  }
+
   std::vector<Argument> arguments = gemm_arguments(gemm, operands);
   arguments.insert(arguments.end(), {partial_sums, static_cast<std::uint32_t>(count)});
-  Grid grid = line_of(gemm.m * gemm.n / width, device.info());
+  Grid grid = Grid::linear(ceil_div(runs * sharers, group_size), group_size);
   grid.overlap_previous = true;
   // It reads neither A nor B, so one build serves all transposes.
-  return device
-      .compile(
-          portable_source("finish_sums", gemm, {{"WIDTH", width}, {"TRANS_A", 0}, {"TRANS_B", 0}}))
+  const Defines defines{{"WIDTH", width},
+                        {"SHARERS", sharers},
+                        {"GROUP_SIZE", group_size},
+                        {"TRANS_A", 0},
+                        {"TRANS_B", 0}};
+  return device.compile(portable_source("finish_sums", gemm, defines))
       .bind(grid, std::move(arguments));
+}
+
+Prepared split_k(const Gemm& gemm, Device& device, const Operands& operands, const Kernel& kernel,
+                 Grid grid, std::size_t part_k) {
+  const auto bind = [&](const Gemm& product, const Buffer& output) {
+    std::vector<Argument> arguments = gemm_arguments(product, {operands.inputs, output});
+    arguments.emplace_back(static_cast<std::uint32_t>(part_k));
+    return kernel.bind(grid, std::move(arguments));
+  };
+  if (part_k >= gemm.k) return {bind(gemm, operands.output)};
+
+  const std::size_t parts = grid.groups[1] = ceil_div(gemm.k, part_k);
+  const Gemm bare_product({gemm.m, gemm.n, gemm.k}, gemm.precision);
+  const Buffer partial_sums = device.allocate(parts * operands.output.bytes);
+  return {in_sequence({bind(bare_product, partial_sums),
+                       finish_sums(gemm, device, operands, partial_sums, parts)}),
+          ", K in " + std::to_string(parts) + " parts"};
 }
 
 }  // namespace ladder::gemm

@@ -9,6 +9,9 @@
 
 namespace ladder::gemm {
 
+// CUDA allows more only as dynamic memory, which the portable dialect lacks.
+constexpr std::size_t static_local_limit = 48U << 10;
+
 // The kernel `name` in portable/`name`.cl, for this problem's precision and transposes.
 Source portable_source(const std::string& name, const Gemm& gemm, Defines defines = {});
 
@@ -21,5 +24,10 @@ Grid element_grid(const Gemm& gemm, const DeviceInfo& device);
 // C = alpha * (the sum of `count` M by N matrices in `partial_sums`) + beta * C + bias.
 Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
                    const Buffer& partial_sums, std::size_t count);
+
+// Launches a kernel that takes `part_k` after GEMM_PARAMETERS, with a row of `grid` for each part
+// of K. If there are several, each writes its bare product to scratch memory for finish_sums().
+Prepared split_k(const Gemm& gemm, Device& device, const Operands& operands, const Kernel& kernel,
+                 Grid grid, std::size_t part_k);
 
 }  // namespace ladder::gemm

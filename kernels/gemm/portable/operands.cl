@@ -5,8 +5,6 @@
   uint m, uint n, uint k, real alpha, real beta, __global const real *restrict a, \
       __global const real *restrict b, __global const real *restrict bias, __global real *c
 
-#define GEMM_ARGUMENTS m, n, k, alpha, beta, a, b, bias, c
-
 #define A(row, i) a[TRANS_A ? (ulong)(i)*m + (row) : (ulong)(row)*k + (i)]
 #define B(i, column) b[TRANS_B ? (ulong)(column)*k + (i) : (ulong)(i)*n + (column)]
 #define C(row, column) c[(ulong)(row)*n + (column)]

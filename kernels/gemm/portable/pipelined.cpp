@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdint>
 #include <numeric>
 
 #include "common/arithmetic.hpp"
@@ -16,29 +15,6 @@ constexpr std::size_t slab_padding = 4;
 
 // The longest run that is aligned in every row of a matrix.
 std::size_t run_width(std::size_t stride) { return std::gcd(stride, 4); }
-
-Launch multiply(const Gemm& gemm, Device& device, const Operands& operands, const Tiling& tiling,
-                std::size_t parts, std::size_t part_k) {
-  const Defines defines{{"TILE_M", tiling.m},
-                        {"TILE_N", tiling.n},
-                        {"TILE_K", tiling.k},
-                        {"ITEM_M", tiling.item_m},
-                        {"ITEM_N", tiling.item_n},
-                        {"LANES_M", tiling.lanes_m},
-                        {"GROUP_SIZE", tiling.group_size()},
-                        {"RESIDENT", gemm.precision == Precision::f64 ? ceil_div(tiling.resident, 2)
-                                                                      : tiling.resident},
-                        {"SLAB_PADDING", slab_padding},
-                        {"WIDTH_A", run_width(gemm.a_stride())},
-                        {"WIDTH_B", run_width(gemm.b_stride())},
-                        {"WIDTH_C", run_width(gemm.n)}};
-  const Grid grid{.groups = {ceil_div(gemm.m, tiling.m) * ceil_div(gemm.n, tiling.n), parts, 1},
-                  .group_size = {tiling.group_size(), 1, 1}};
-  std::vector<Argument> arguments = gemm_arguments(gemm, operands);
-  arguments.emplace_back(static_cast<std::uint32_t>(part_k));
-  return device.compile(portable_source("pipelined", gemm, defines))
-      .bind(grid, std::move(arguments));
-}
 
 constexpr Tiling fixed_tiling{
     .m = 128, .n = 128, .k = 8, .item_m = 8, .item_n = 8, .lanes_m = 4, .resident = 2};
@@ -59,9 +35,8 @@ const bool registered = add_variant(make_variant<Gemm>(
 }  // namespace
 
 Obstacle Tiling::obstacle(Precision precision, const DeviceInfo& device) const {
-  constexpr std::size_t static_limit = 48U << 10;  // CUDA allows more only as dynamic memory
   DeviceInfo limits = device;
-  limits.local_memory_bytes = std::min(device.local_memory_bytes, static_limit);
+  limits.local_memory_bytes = std::min(device.local_memory_bytes, static_local_limit);
   return group_obstacle(limits, group_size(),
                         2 * k * (m + n + 2 * slab_padding) * element_bytes(precision));
 }
@@ -69,19 +44,28 @@ Obstacle Tiling::obstacle(Precision precision, const DeviceInfo& device) const {
 Prepared prepare_pipelined(const Gemm& gemm, Device& device, const Operands& operands,
                            const Tiling& tiling, std::size_t parts) {
   const std::size_t part_k = round_up(ceil_div(gemm.k, parts), tiling.k);
-  const std::string tile = fmt::format("{}x{}x{} tiles", tiling.m, tiling.n, tiling.k);
-  if (part_k >= gemm.k) return {multiply(gemm, device, operands, tiling, 1, gemm.k), tile};
-
-  parts = ceil_div(gemm.k, part_k);
-  Gemm bare_product = gemm;
-  bare_product.alpha = 1;
-  bare_product.beta = 0;
-  bare_product.bias = false;
-  const Buffer partial_sums = device.allocate(parts * operands.output.bytes);
-  return {in_sequence({multiply(bare_product, device, {operands.inputs, partial_sums}, tiling,
-                                parts, part_k),
-                       finish_sums(gemm, device, operands, partial_sums, parts)}),
-          fmt::format("{}, K in {} parts", tile, parts)};
+  // Doubles take twice the registers.
+  const std::size_t resident = ceil_div(tiling.resident, gemm.precision == Precision::f64 ? 2 : 1);
+  const Defines defines{{"TILE_M", tiling.m},
+                        {"TILE_N", tiling.n},
+                        {"TILE_K", tiling.k},
+                        {"ITEM_M", tiling.item_m},
+                        {"ITEM_N", tiling.item_n},
+                        {"LANES_M", tiling.lanes_m},
+                        {"GROUP_SIZE", tiling.group_size()},
+                        {"RESIDENT", resident},
+                        {"SLAB_PADDING", slab_padding},
+                        {"WIDTH_A", run_width(gemm.a_stride())},
+                        {"WIDTH_B", run_width(gemm.b_stride())},
+                        {"WIDTH_C", run_width(gemm.n)},
+                        {"READS_C", gemm.beta != 0 && part_k >= gemm.k}};
+  const Grid grid =
+      Grid::linear(ceil_div(gemm.m, tiling.m) * ceil_div(gemm.n, tiling.n), tiling.group_size());
+  Prepared prepared =
+      split_k(gemm, device, operands, device.compile(portable_source("pipelined", gemm, defines)),
+              grid, part_k);
+  prepared.configuration.insert(0, fmt::format("{}x{}x{} tiles", tiling.m, tiling.n, tiling.k));
+  return prepared;
 }
 
 }  // namespace ladder::gemm

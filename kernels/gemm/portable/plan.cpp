@@ -2,35 +2,102 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <cmath>
+#include <vector>
 
 #include "common/arithmetic.hpp"
 
 namespace ladder::gemm {
 namespace {
 
-constexpr std::array<Tiling, 3> tilings{
-    {{128, 128, 8, 8, 8, 4, 2}, {64, 128, 8, 8, 8, 4, 4}, {32, 32, 8, 4, 4, 4, 8}}};
+// The rates and times here are a least-squares fit to an H100 with a cold cache, over 120 shapes.
+// Other GPUs use them as they are, with their own count of compute units.
+constexpr std::array<RatedTiling, 12> tilings{{
+    // m, n, k, item_m, item_n, lanes_m, resident
+    {{128, 128, 8, 8, 16, 8, 2}, 1.28},
+    {{128, 128, 16, 8, 8, 4, 2}, 1.25},
+    {{64, 128, 16, 8, 8, 4, 3}, 1.24},
+    {{128, 64, 16, 8, 8, 4, 3}, 1.26},
+    {{64, 64, 16, 8, 4, 4, 4}, 1.36},
+    {{32, 128, 16, 8, 8, 4, 6}, 1.29},
+    {{128, 32, 16, 8, 4, 8, 4}, 1.47},
+    {{128, 16, 16, 4, 4, 8, 4}, 1.84},
+    {{16, 128, 16, 4, 4, 4, 4}, 1.62},
+    {{64, 32, 16, 4, 4, 4, 6}, 1.53},
+    {{32, 64, 16, 4, 4, 4, 6}, 1.54},
+    {{32, 32, 32, 4, 4, 4, 8}, 1.73},
+}};
+constexpr double cycles_a_microsecond = 1980;
+constexpr double cycles_per_transposed_value = 6.9;  // operands that lie along k
+constexpr double cycles_per_result = 14;
+constexpr double slab_latency_us = 0.46;
+constexpr double wave_start_us = 1.3;
+constexpr double memory_bytes_a_microsecond = 2.6e6;
+constexpr double finish_start_us = 3.2;
+constexpr double finish_bytes_a_microsecond = 5e6;
 
-// In multiply-adds of one compute unit.
-double cost(const Gemm& gemm, const DeviceInfo& device, const Plan& plan) {
-  const Tiling& tile = plan.tiling;
-  const std::size_t groups = ceil_div(gemm.m, tile.m) * ceil_div(gemm.n, tile.n) * plan.parts;
-  const std::size_t waves = ceil_div(groups, device.compute_units * tile.resident);
-  const std::size_t depth = ceil_div(gemm.k, plan.parts) + 32;
-  return static_cast<double>(waves * tile.resident * (tile.m + 16) * (tile.n + 16)) *
-         static_cast<double>(depth);
+double real(std::size_t count) { return static_cast<double>(count); }
+
+// For `groups` that run together on one compute unit, whose four schedulers each serve some warps.
+double wave_us(const Gemm& gemm, const RatedTiling& rated, std::size_t groups, std::size_t slabs) {
+  if (groups == 0) return 0;
+  const Tiling& tile = rated.tiling;
+  const double warps = real(ceil_div(groups * tile.group_size() / 32, 4));
+  const double results = real(tile.item_m * tile.item_n);
+  const double transposed =
+      real((gemm.trans_a ? 0 : tile.m) + (gemm.trans_b ? tile.n : 0)) / real(tile.group_size());
+  const double slab_cycles =
+      real(tile.k) * (results * rated.cycles_per_fma + transposed * cycles_per_transposed_value);
+  return wave_start_us +
+         real(slabs) * std::hypot(warps * slab_cycles / cycles_a_microsecond, slab_latency_us) +
+         warps * results * cycles_per_result / cycles_a_microsecond;
+}
+
+double estimate_us(const Gemm& gemm, const DeviceInfo& device, const RatedTiling& rated,
+                   std::size_t tiles, std::size_t parts) {
+  const std::size_t resident = rated.tiling.resident;
+  const std::size_t groups = ceil_div(tiles * parts, device.compute_units);
+  const std::size_t slabs = ceil_div(ceil_div(gemm.k, parts), rated.tiling.k);
+  const double compute = real(groups / resident) * wave_us(gemm, rated, resident, slabs) +
+                         wave_us(gemm, rated, groups % resident, slabs);
+
+  const double element = real(element_bytes(gemm.precision));
+  const double written = real(parts) * real(gemm.m * gemm.n) * element;
+  const double memory =
+      (real((gemm.m + gemm.n) * gemm.k) * element + written) / memory_bytes_a_microsecond;
+  const double finish = parts > 1 ? finish_start_us + written / finish_bytes_a_microsecond : 0;
+  // Compute and memory overlap, but not fully.
+  return std::cbrt(std::pow(compute, 3) + std::pow(memory, 3)) + finish;
+}
+
+// The splits worth a look: a few small ones, and those that give each compute unit equal work.
+std::vector<std::size_t> candidate_parts(const Gemm& gemm, const DeviceInfo& device,
+                                         const Tiling& tiling, std::size_t tiles) {
+  constexpr std::size_t shortest_part = 32;
+  std::vector<std::size_t> candidates{1, 2, 3, 4};
+  for (std::size_t groups = 1; groups <= 2 * tiling.resident; ++groups) {
+    candidates.push_back(groups * device.compute_units / tiles);
+  }
+  const std::size_t most = std::clamp<std::size_t>(gemm.k / shortest_part, 1, Grid::max_height);
+  for (std::size_t& parts : candidates) parts = std::clamp<std::size_t>(parts, 1, most);
+  return candidates;
 }
 
 }  // namespace
 
+std::span<const RatedTiling> rated_tilings() { return tilings; }
+
 std::optional<Plan> choose_plan(const Gemm& gemm, const DeviceInfo& device) {
   std::optional<Plan> best;
-  for (const Tiling& tiling : tilings) {
-    if (tiling.obstacle(gemm.precision, device)) continue;
-    for (std::size_t parts = 1; parts <= 32; ++parts) {
-      const Plan plan{tiling, parts};
-      if (!best || cost(gemm, device, plan) < cost(gemm, device, *best)) best = plan;
+  double best_us = INFINITY;
+  for (const RatedTiling& rated : tilings) {
+    if (rated.tiling.obstacle(gemm.precision, device)) continue;
+    const std::size_t tiles = ceil_div(gemm.m, rated.tiling.m) * ceil_div(gemm.n, rated.tiling.n);
+    for (const std::size_t parts : candidate_parts(gemm, device, rated.tiling, tiles)) {
+      if (const double us = estimate_us(gemm, device, rated, tiles, parts); us < best_us) {
+        best = {rated.tiling, parts};
+        best_us = us;
+      }
     }
   }
   return best;

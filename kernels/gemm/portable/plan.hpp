@@ -1,10 +1,19 @@
+// A model of how long pipelined.cl takes, to choose its tiling and its split of K.
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "kernels/gemm/portable/pipelined.hpp"
 
 namespace ladder::gemm {
+
+struct RatedTiling {
+  Tiling tiling;
+  double cycles_per_fma = 1;  // for a warp on a busy compute unit, its share of the loop included
+};
+
+std::span<const RatedTiling> rated_tilings();
 
 struct Plan {
   Tiling tiling;

@@ -1,7 +1,9 @@
 // Runs of 1, 2 or 4 neighbouring values, moved in one access. A run is aligned to its own size.
 // `width` is a constant wherever these are used.
 
-#include "kernels/gemm/portable/operands.cl"
+// When runs are dealt out to `items` work-items in turn: how far one's i-th value is from its
+// first.
+#define DEALT(i, items, width) ((i) / (width) * (width) * (items) + (i) % (width))
 
 INLINE void load_run(real* values, __global const real* from, int width) {
   if (width == 4) {
@@ -24,11 +26,3 @@ INLINE void load_run(real* values, __global const real* from, int width) {
   } else {                                                                                \
     *(to) = (values)[0];                                                                  \
   }
-
-// Writes a run of the result, given its sums over K.
-INLINE void store_results(GEMM_PARAMETERS, uint row, uint column, const real* sums, int width) {
-  real results[4];
-#pragma unroll
-  for (int i = 0; i < width; ++i) results[i] = alpha * sums[i] + ADDEND(row, column + i);
-  STORE_RUN(__global, &C(row, column), results, width)
-}

@@ -1,5 +1,6 @@
 // Choose the tiling and the split of K that a model of the device expects to finish first.
 #include "kernels/gemm/portable/plan.hpp"
+#include "kernels/gemm/portable/thin.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -10,6 +11,7 @@ Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
 }
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
+  if (suits_thin(gemm, device.info())) return prepare_thin(gemm, device, operands);
   const Plan plan = choose_plan(gemm, device.info()).value();
   return prepare_pipelined(gemm, device, operands, plan.tiling, plan.parts);
 }
