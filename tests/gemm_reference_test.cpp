@@ -1,0 +1,63 @@
+// The check itself: it must accept the right answer, and refuse one just past the bound.
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "common/errors.hpp"
+#include "tests/support/gemm.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+// The definition, written out, over the first `depth` terms.
+HostArray by_definition(const Gemm& gemm, const Trial& trial, std::size_t depth) {
+  const auto a = trial.inputs[0].as<float>();
+  const auto b = trial.inputs[1].as<float>();
+  return test::matrix(gemm.m, gemm.n, [&](std::size_t row, std::size_t column) {
+    double sum = 0;
+    for (std::size_t i = 0; i < depth; ++i) {
+      sum += double{gemm.trans_a ? a[i * gemm.m + row] : a[row * gemm.k + i]} *
+             (gemm.trans_b ? b[column * gemm.k + i] : b[i * gemm.n + column]);
+    }
+    sum *= gemm.alpha;
+    if (gemm.beta != 0) sum += gemm.beta * trial.initial_output.as<float>()[row * gemm.n + column];
+    if (gemm.bias) sum += trial.inputs[2].as<float>()[column];
+    return static_cast<float>(sum);
+  });
+}
+
+TEST(GemmReference, AgreesWithTheDefinition) {
+  std::mt19937 random(2);
+  for (int i = 0; i < 100; ++i) {
+    const Gemm gemm(test::random_parameters(random, 40));
+    for (const Trial& trial : gemm.trials()) {
+      EXPECT_LT(trial.check(by_definition(gemm, trial, gemm.k))["error"], 6e-8);
+    }
+  }
+}
+
+TEST(GemmReference, CatchesOneDroppedTermOfManyWhateverAlphaIs) {
+  for (const double alpha : {1.0, 0.3}) {
+    const Gemm gemm({.m = 4, .n = 4, .k = 100'000, .alpha = alpha});
+    const std::vector<Trial> trials = gemm.trials();
+    EXPECT_THROW(trials[0].check(by_definition(gemm, trials[0], gemm.k - 1)), WrongResult);
+    // This is why the first trial is needed.
+    EXPECT_NO_THROW(trials[1].check(by_definition(gemm, trials[1], gemm.k - 1)));
+  }
+}
+
+TEST(GemmReference, AllowsKPlusTwoRoundingsAndNoMore) {
+  // The sum is 8 and its terms' sizes add up to 8, so 10 roundings may lose 5 units in the last
+  // place.
+  const HostArray ones = test::matrix(1, 8, [](auto...) { return 1.F; });
+  const Trial trial = Gemm({1, 1, 8}).trial("ones", {ones, ones});
+  const auto off_by = [](float units) {
+    return test::matrix(1, 1, [=](auto...) { return 8 + units * 0x1p-20F; });
+  };
+  EXPECT_DOUBLE_EQ(trial.check(off_by(5))["error"], 5 * 0x1p-23);
+  EXPECT_THROW(trial.check(off_by(6)), WrongResult);
+  EXPECT_THROW(trial.check(off_by(NAN)), WrongResult);
+}
+
+}  // namespace
+}  // namespace ladder::gemm

@@ -1,0 +1,105 @@
+// The kernels that `tuned` runs on a GPU, whatever the OpenCL device here is, and how it chooses.
+#include <gmock/gmock.h>
+
+#include "kernels/gemm/portable/plan.hpp"
+#include "kernels/gemm/portable/thin.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/gemm.hpp"
+#include "tests/support/program.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+const DeviceInfo h100{.backend = Backend::cuda,
+                      .is_gpu = true,
+                      .compute_units = 132,
+                      .local_memory_bytes = 227U << 10,
+                      .max_group_size = 1024};
+
+using Prepare = std::function<Prepared(const Gemm&, Device&, const Operands&)>;
+
+void expect_right(const Gemm& gemm, const Prepare& prepare) {
+  for (const Backend backend : portable_backends) {
+    Device* device = test::device_of(backend);
+    if (device == nullptr) continue;
+    EXPECT_NO_THROW(
+        test::check(make_variant<Gemm>({}, prepare), gemm, *device, {gemm.trials().back()}))
+        << gemm.title << ' ' << testing::PrintToString(gemm.shape);
+  }
+}
+
+Prepare with_plan(const Plan& plan) {
+  return [plan](const Gemm& gemm, Device& device, const Operands& operands) {
+    return prepare_pipelined(gemm, device, operands, plan.tiling, plan.parts);
+  };
+}
+
+TEST(TunedSimulated, EveryTilingOnRandomProblems) {
+  std::mt19937 random(3);
+  for (const RatedTiling& rated : rated_tilings()) {
+    const Tiling& tiling = rated.tiling;
+    SCOPED_TRACE(testing::PrintToString(std::tuple(tiling.m, tiling.n, tiling.k)));
+    for (const std::size_t parts : {1, 2}) {
+      Parameters parameters = test::random_parameters(random, 40);
+      (parts == 1 ? parameters.n : parameters.m) += parts == 1 ? tiling.n : tiling.m;  // two tiles
+      parameters.k += 2 * tiling.k;
+      expect_right(Gemm(parameters), with_plan({tiling, parts}));
+    }
+  }
+}
+
+TEST(TunedSimulated, ManyPartsAreSharedOut) {
+  expect_right(Gemm({.m = 3, .n = 6, .k = 1100, .beta = 2, .bias = true}),
+               with_plan({rated_tilings().back().tiling, 70}));
+}
+
+TEST(TunedSimulated, ThinProductsOfEveryLayout) {
+  for (const Parameters& parameters : std::vector<Parameters>{
+           {1, 1, 1},
+           {5, 1, 0},
+           {1, 68, 50},
+           {3, 37, 1100},
+           {.m = 19, .n = 8, .k = 70, .alpha = 0.5, .beta = 2, .bias = true},
+           {.m = 7, .n = 9, .k = 300, .trans_a = true, .trans_b = true, .bias = true},
+           {.m = 22, .n = 2, .k = 33, .trans_a = true},
+           {.m = 3, .n = 2, .k = 9000, .trans_b = true}}) {
+    expect_right(Gemm(parameters), prepare_thin);
+  }
+}
+
+TEST(Plan, FillsTheDeviceBySplittingOnlyWhenItMust) {
+  const Plan large = choose_plan(Gemm({5000, 5000, 5000}), h100).value();
+  EXPECT_EQ(large.parts, 1);
+  EXPECT_GE(large.tiling.m * large.tiling.n, 128 * 128);
+  EXPECT_GE(choose_plan(Gemm({30, 30, 400'000}), h100).value().parts, 132);
+  EXPECT_EQ(choose_plan(Gemm({30, 30, 30}), h100).value().parts, 1);
+  EXPECT_LE(choose_plan(Gemm({12, 9000, 3000}), h100).value().tiling.m, 16);
+}
+
+TEST(Plan, StaysWithinADevicesLimits) {
+  DeviceInfo small = h100;
+  small.max_group_size = 64;
+  small.local_memory_bytes = 16U << 10;
+  const Gemm gemm({5000, 5000, 5000});
+  const Tiling tiling = choose_plan(gemm, small).value().tiling;
+  EXPECT_LE(tiling.group_size(), 64);
+  EXPECT_LE(2 * tiling.k * (tiling.m + tiling.n) * sizeof(float), small.local_memory_bytes);
+  EXPECT_FALSE(suits_thin(Gemm({5000, 1, 5000}), small));
+  small.local_memory_bytes = 1024;
+  EXPECT_FALSE(choose_plan(gemm, small));
+}
+
+TEST(Limits, ARungThatDoesNotFitIsLeftOutAndTheRestAreRight) {
+  if (test::device_of(Backend::opencl) == nullptr) GTEST_SKIP() << "needs OpenCL";
+  const test::Outcome outcome =
+      test::run({"oclgrind", "--max-wgsize", "64", "--local-mem-size", "16384", BENCH_PATH,
+                 "--verify", "--shape=33x35x9",
+                 "--benchmark_filter=opencl/(flat|naive|tiled|registers|pipelined|tuned)/"});
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+  EXPECT_THAT(outcome.out, testing::HasSubstr("4 of 4 rows are right"));
+  EXPECT_THAT(outcome.err,
+              testing::HasSubstr("needs work-groups of 256, and the device allows 64"));
+}
+
+}  // namespace
+}  // namespace ladder::gemm
