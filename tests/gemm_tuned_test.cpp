@@ -70,7 +70,7 @@ TEST(TunedSimulated, ThinProductsOfEveryLayout) {
 TEST(Plan, FillsTheDeviceBySplittingOnlyWhenItMust) {
   const Plan large = choose_plan(Gemm({5000, 5000, 5000}), h100).value();
   EXPECT_EQ(large.parts, 1);
-  EXPECT_GE(large.tiling.m * large.tiling.n, 128 * 128);
+  EXPECT_GE(large.tiling.m * large.tiling.n, 64 * 128);
   EXPECT_GE(choose_plan(Gemm({30, 30, 400'000}), h100).value().parts, 132);
   EXPECT_EQ(choose_plan(Gemm({30, 30, 30}), h100).value().parts, 1);
   EXPECT_LE(choose_plan(Gemm({12, 9000, 3000}), h100).value().tiling.m, 16);

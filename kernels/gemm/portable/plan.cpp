@@ -12,7 +12,7 @@ namespace {
 
 // The rates and times here are a least-squares fit to an H100 with a cold cache, over 120 shapes.
 // Other GPUs use them as they are, with their own count of compute units.
-constexpr std::array<RatedTiling, 12> tilings{{
+constexpr std::array<RatedTiling, 13> tilings{{
     // m, n, k, item_m, item_n, lanes_m, resident
     {{128, 128, 8, 8, 16, 8, 2}, 1.28},
     {{128, 128, 16, 8, 8, 4, 2}, 1.25},
@@ -26,6 +26,7 @@ constexpr std::array<RatedTiling, 12> tilings{{
     {{64, 32, 16, 4, 4, 4, 6}, 1.53},
     {{32, 64, 16, 4, 4, 4, 6}, 1.54},
     {{32, 32, 32, 4, 4, 4, 8}, 1.73},
+    {{32, 32, 16, 4, 4, 4, 8}, 1.58},
 }};
 constexpr double cycles_a_microsecond = 1980;
 constexpr double cycles_per_transposed_value = 6.9;  // operands that lie along k
