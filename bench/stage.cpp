@@ -31,7 +31,7 @@ void check_guards(std::span<const std::byte> guarded) {
 Link quickest_link(Device& device, const Footprint& footprint) {
   const std::size_t bytes = std::reduce(footprint.input_bytes.begin(), footprint.input_bytes.end(),
                                         footprint.output_bytes);
-  const bool staged = device.info().is_gpu && bytes >= 32U << 20;
+  const bool staged = device.info().is_gpu && bytes >= 64U << 20;
   return {device, staged ? TransferMode::staged : TransferMode::pageable, bytes};
 }
 

@@ -1,6 +1,7 @@
 #include "common/link.hpp"
 
 #include <algorithm>
+#include <queue>
 
 #include "common/arithmetic.hpp"
 #include "common/bulk_memory.hpp"
@@ -13,7 +14,7 @@ namespace {
 std::size_t chunk_bytes_for(std::size_t bytes) {
   constexpr std::size_t least = 256U << 10;
   constexpr std::size_t most = 4U << 20;
-  return std::clamp(round_up(bytes / 8, least), least, most);
+  return std::clamp(round_up(bytes / 4, least), least, most);
 }
 
 }  // namespace
@@ -38,37 +39,41 @@ HostArray Link::adopt(const HostArray& ordinary) const {
 }
 
 // While the device fetches one chunk, the threads fill the next.
-void Link::upload(const Buffer& to, std::span<const std::byte> from) const {
+void Link::upload(const Buffer& to, std::span<const std::byte> from) {
   if (mode_ != TransferMode::staged) return device_->upload(to, from);
-  std::array<Device::Wait, slots> fetched;
-  for (std::size_t chunk = 0; chunk * chunk_bytes_ < from.size(); ++chunk) {
-    const std::span<std::byte> staged = slot(chunk, from.size());
-    if (chunk >= slots) fetched.at(chunk % slots)();
-    copy_in_parallel(staged, from.subspan(chunk * chunk_bytes_, staged.size()));
-    fetched.at(chunk % slots) = device_->start_upload(to, chunk * chunk_bytes_, staged);
+  std::queue<Device::Wait> fetches;
+  for (std::size_t offset = 0; offset < from.size(); offset += chunk_bytes_) {
+    if (fetches.size() == slots) {
+      fetches.front()();
+      fetches.pop();
+    }
+    const std::span<std::byte> slot = next_slot(from.size() - offset);
+    copy_in_parallel(slot, from.subspan(offset, slot.size()));
+    fetches.push(device_->start_upload(to, offset, slot));
   }
   device_->finish();
 }
 
-// While the threads empty one chunk, the device fills the next ones.
-void Link::download(std::span<std::byte> to, const Buffer& from) const {
+// While the threads empty one chunk, the device fills the next few.
+void Link::download(std::span<std::byte> to, const Buffer& from) {
   if (mode_ != TransferMode::staged) return device_->download(to, from);
-  const std::size_t chunks = ceil_div(to.size(), chunk_bytes_);
-  std::array<Device::Wait, slots> arrived;
-  for (std::size_t chunk = 0, asked = 0; chunk < chunks; ++chunk) {
-    for (; asked < std::min(chunk + slots, chunks); ++asked) {
-      arrived.at(asked % slots) =
-          device_->start_download(slot(asked, to.size()), from, asked * chunk_bytes_);
+  constexpr std::size_t in_flight = 4;
+  std::queue<std::pair<std::span<std::byte>, Device::Wait>> arrivals;
+  for (std::size_t offset = 0, asked = 0; offset < to.size(); offset += chunk_bytes_) {
+    for (; asked < to.size() && arrivals.size() < in_flight; asked += chunk_bytes_) {
+      const std::span<std::byte> slot = next_slot(to.size() - asked);
+      arrivals.emplace(slot, device_->start_download(slot, from, asked));
     }
-    const std::span<std::byte> staged = slot(chunk, to.size());
-    arrived.at(chunk % slots)();
-    copy_in_parallel(to.subspan(chunk * chunk_bytes_, staged.size()), staged);
+    const auto& [slot, wait] = arrivals.front();
+    wait();
+    copy_in_parallel(to.subspan(offset, slot.size()), slot);
+    arrivals.pop();
   }
 }
 
-std::span<std::byte> Link::slot(std::size_t chunk, std::size_t total_bytes) const {
-  return ring_.as().subspan(chunk % slots * chunk_bytes_,
-                            std::min(chunk_bytes_, total_bytes - chunk * chunk_bytes_));
+std::span<std::byte> Link::next_slot(std::size_t remaining_bytes) {
+  return ring_.as().subspan(slots_used_++ % slots * chunk_bytes_,
+                            std::min(chunk_bytes_, remaining_bytes));
 }
 
 }  // namespace ladder

@@ -32,18 +32,21 @@ class Link {
   HostArray adopt(const HostArray& ordinary) const;
 
   // These two return when the data has arrived.
-  void upload(const Buffer& to, std::span<const std::byte> from) const;
-  void download(std::span<std::byte> to, const Buffer& from) const;
+  void upload(const Buffer& to, std::span<const std::byte> from);
+  void download(std::span<std::byte> to, const Buffer& from);
 
  private:
-  static constexpr std::size_t slots = 4;
+  // Far more than are ever in flight: a device is slow to write to lines that a core still holds,
+  // so a slot rests until the caches have dropped it.
+  static constexpr std::size_t slots = 16;
 
-  std::span<std::byte> slot(std::size_t chunk, std::size_t total_bytes) const;
+  std::span<std::byte> next_slot(std::size_t remaining_bytes);
 
   Device* device_;
   TransferMode mode_;
   std::size_t chunk_bytes_;
   HostArray ring_;  // pinned, with room for `slots` chunks
+  std::size_t slots_used_ = 0;
 };
 
 }  // namespace ladder

@@ -12,8 +12,8 @@ namespace {
 
 Prepared prepare(TransferMode mode, const Transfer& transfer, Device& device,
                  const Operands& operands) {
-  const Link link(device, mode, transfer.bytes);
-  const HostArray host = link.allocate(transfer.bytes);
+  const auto link = std::make_shared<Link>(device, mode, transfer.bytes);
+  const HostArray host = link->allocate(transfer.bytes);
   const Buffer from = operands.inputs[0];
   const Buffer to = operands.output;
   const Launch poison = [host] { fill_in_parallel(host.as(), std::byte{0xFF}); };
@@ -21,9 +21,9 @@ Prepared prepare(TransferMode mode, const Transfer& transfer, Device& device,
   Launch up = [=, &device] { device.upload(to, host.as()); };
   const bool uploads = transfer.direction == Direction::upload;
   if (uploads) {
-    up = [=] { link.upload(to, host.as()); };
+    up = [=] { link->upload(to, host.as()); };
   } else {
-    down = [=] { link.download(host.as(), from); };
+    down = [=] { link->download(host.as(), from); };
   }
   return {.launch = uploads ? up : down, .round_trip = in_sequence({poison, down, up})};
 }
