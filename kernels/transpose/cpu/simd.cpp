@@ -1,0 +1,45 @@
+// Highway compiles this file once for each instruction set, and picks one at run time.
+#include "kernels/transpose/cpu/simd.hpp"
+
+// A patch's size must be known when compiling, which it is not for vectors of unknown length.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/transpose/cpu/simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "kernels/transpose/cpu/registers-inl.hpp"
+#include "kernels/transpose/cpu/stream-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ladder::transpose::cpu::HWY_NAMESPACE {
+
+template <class T>
+Simd<T> simd() {
+  return {hwy::TargetName(HWY_TARGET), transpose_block<T>, stream_tiles<T>};
+}
+
+Simd<float> simd_f32() { return simd<float>(); }
+Simd<double> simd_f64() { return simd<double>(); }
+
+}  // namespace ladder::transpose::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ladder::transpose::cpu {
+
+HWY_EXPORT(simd_f32);
+HWY_EXPORT(simd_f64);
+
+template <>
+Simd<float> best_simd() {
+  return HWY_DYNAMIC_DISPATCH(simd_f32)();
+}
+
+template <>
+Simd<double> best_simd() {
+  return HWY_DYNAMIC_DISPATCH(simd_f64)();
+}
+
+}  // namespace ladder::transpose::cpu
+#endif
