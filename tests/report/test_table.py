@@ -157,15 +157,20 @@ def test_rounding_carries_into_the_unit(value, text):
 
 
 def test_table_and_compare_need_only_the_standard_library(tmp_path):
-    path = write(tmp_path / "r.json", [gemm("cpu", "tuned", 8, 1)])
-
+    path = write(tmp_path / "r.json", [gemm("cpu", "tuned", 8, 1e-6)])
     tools = shutil.copytree(ROOT / "tools", tmp_path / "tools")
 
     def bare(*words):
         command = [sys.executable, "-S", tools / "report.py", *words]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+        return subprocess.run(
+            command,
+            env={"PYTHONIOENCODING": "ascii"},
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
 
-    assert "8x8x8" in bare("table", path).stdout
+    assert "1.00 µs" in bare("table", path).stdout
     assert "Passed" in bare("compare", path, path).stdout
     refusal = bare("plot", path, "--out", tmp_path)
     assert refusal.returncode == 2

@@ -1,6 +1,7 @@
 """The command line. Commands that draw import matplotlib only once they are chosen."""
 
 import argparse
+import io
 import math
 import re
 import signal
@@ -131,6 +132,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(words: list[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     parser = _parser()
     arguments = parser.parse_args(words)
     try:

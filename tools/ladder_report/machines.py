@@ -105,12 +105,13 @@ class Machine:
                 if key in values
             )
 
+        keys = sorted(values, key=lambda key: (not key.endswith("_device"), key))
         lines = [
-            f"{backend}: {line((key for key in values if key.startswith(prefix)), prefix)}"
+            f"{backend}: {line((key for key in keys if key.startswith(prefix)), prefix)}"
             for backend in BACKENDS
             if (prefix := f"{backend}_") + "device" in values
         ] or [line(("host_name", "num_cpus", "mhz_per_cpu", "library_build_type"))]
-        lines.append(line(key for key in values if "blas" in key and "warning" not in key))
+        lines.append(line(key for key in keys if "blas" in key and "warning" not in key))
         lines.append(line(("input", "transfer", "options", "compiler", "commit", "date")))
         lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in warnings(f.context))
         return [Items([text for text in lines if text])]
@@ -120,7 +121,12 @@ def _run_title(run: Run, runs: list[Run]) -> str:
     names = ", ".join(file.path.name for file in run.files)
     if not run.suite:
         return names
-    rivals = [other for other in runs if other.suite == run.suite and other is not run]
+    topics = set(map(str, run.ladders))
+    rivals = [
+        other
+        for other in runs
+        if other is not run and other.suite == run.suite and topics & set(map(str, other.ladders))
+    ]
     differing = dict.fromkeys(
         key for other in rivals for key in conflicts(run.settings, other.settings)
     )
