@@ -58,6 +58,34 @@ HostArray evaluate(const Gemm& gemm, const Matrices& matrices, Map map) {
   return result;
 }
 
+// In double, the reference rounds as often as the result under test. Over a few terms the two
+// errors can add up to more than the bound allows one of them, so those sums are formed in long
+// double.
+HostArray expected_values(const Gemm& gemm, const Matrices& matrices) {
+  constexpr std::size_t few_terms = 16;
+  if (gemm.precision != Precision::f64 || gemm.k > few_terms)
+    return evaluate(gemm, matrices, itself);
+  HostArray result(gemm.m * gemm.n * sizeof(double));
+  const auto values = result.as<double>();
+  const auto at = [](const HostArray& array, std::size_t i) -> long double {
+    return array.as<double>()[i];
+  };
+#pragma omp parallel for if (values.size() > parallel_threshold)
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::size_t row = i / gemm.n;
+    const std::size_t column = i % gemm.n;
+    long double sum = 0;
+    for (std::size_t term = 0; term < gemm.k; ++term) {
+      sum += at(matrices.a, gemm.trans_a ? term * gemm.m + row : row * gemm.k + term) *
+             at(matrices.b, gemm.trans_b ? column * gemm.k + term : term * gemm.n + column);
+    }
+    values[i] = static_cast<double>(gemm.alpha * sum +
+                                    (gemm.beta != 0 ? gemm.beta * at(matrices.c, i) : 0) +
+                                    (gemm.bias ? at(matrices.bias, column) : 0));
+  }
+  return result;
+}
+
 // Turns each magnitude into what K + 2 roundings of it can lose, plus `slack`.
 HostArray rounding_bounds(const Gemm& gemm, HostArray magnitudes, double slack) {
   const auto roundings = static_cast<double>(gemm.k + 2);
@@ -120,7 +148,7 @@ Counters Reference::check(const HostArray& c) const {
 }
 
 Reference bounded_reference(const Gemm& gemm, const Matrices& matrices) {
-  return {gemm.precision, gemm.n, evaluate(gemm, matrices, itself),
+  return {gemm.precision, gemm.n, expected_values(gemm, matrices),
           rounding_bounds(gemm, evaluate(gemm, matrices, magnitude), 0)};
 }
 
@@ -131,7 +159,7 @@ Reference integer_reference(const Gemm& gemm, const Matrices& matrices, int larg
   const bool exact = gemm.alpha == std::trunc(gemm.alpha) && gemm.beta == std::trunc(gemm.beta) &&
                      greatest_sum <= 0x1p24;
   return {
-      gemm.precision, gemm.n, evaluate(gemm, matrices, itself),
+      gemm.precision, gemm.n, expected_values(gemm, matrices),
       exact ? HostArray()
             : rounding_bounds(gemm, addends(gemm, matrices, magnitude), std::abs(gemm.alpha) / 2)};
 }
