@@ -1,0 +1,86 @@
+#include "kernels/gemm/cpu/blocks.hpp"
+
+#include <algorithm>
+
+#include "common/arithmetic.hpp"
+
+namespace ladder::gemm::cpu {
+namespace {
+
+constexpr std::size_t first_level_bytes = 32U << 10;
+constexpr std::size_t widest_block = 4096;
+constexpr std::size_t deepest_block = 2048;
+constexpr std::size_t few_rows = 96;
+
+// The size that cuts `total` into the fewest equal blocks of at most about `most`.
+std::size_t even_block(std::size_t total, std::size_t most, std::size_t grain) {
+  return round_up(ceil_div(total, ceil_div(total, most)), grain);
+}
+
+// Blocks of B that hold about `size` elements: `depth` deep, or deeper if B is narrow.
+Blocks blocks_of(std::size_t size, std::size_t depth, const Layout& part,
+                 const Geometry& geometry) {
+  const std::size_t most_columns = std::min(size / std::min(depth, part.k), widest_block);
+  const std::size_t columns = even_block(part.n, most_columns, geometry.tile_columns);
+  const std::size_t most_depth = std::clamp(size / columns, depth, deepest_block);
+  return {.rows = part.m,
+          .columns = columns,
+          .depth = even_block(part.k, most_depth, std::min<std::size_t>(depth, 16))};
+}
+
+Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geometry) {
+  const bool has_rows = !part.b_along_k || whole.n == 1;
+  const bool is_cached = part.k * part.n <= geometry.block_size;
+  const bool is_tiny = part.k * whole.n * part.element_bytes <= first_level_bytes;
+
+  // One strip reads B once, so it only has to stream in: a few long rows at a time.
+  if (has_rows && part.m <= geometry.tile_rows && !is_cached) {
+    return blocks_of(8 * std::min(std::max<std::size_t>(part.n, 1024), widest_block), 8, part,
+                     geometry);
+  }
+
+  // Few rows use B too briefly to wait for it, and very few too briefly to repay a copy. That
+  // comes sooner if its vectors lie across cache lines.
+  if (part.m <= few_rows) {
+    const std::size_t very_few = std::max<std::size_t>(24, geometry.tile_columns);
+    const bool aligned = whole.n % geometry.lanes == 0;
+    const bool in_place = has_rows && (is_tiny || part.m <= (aligned ? very_few : very_few / 2));
+    const std::size_t depth = in_place ? std::max<std::size_t>(32, geometry.tile_columns) : 128;
+    Blocks blocks = blocks_of(geometry.block_size / 2, depth, part, geometry);
+    blocks.pack_b = !in_place;
+    blocks.fetch_ahead = !is_cached;
+    return blocks;
+  }
+
+  // An A that is transposed again for each block of columns wants fewer of them.
+  Blocks blocks = part.a_along_k ? blocks_of(geometry.block_size, 512, part, geometry)
+                                 : blocks_of(2 * geometry.block_size, 256, part, geometry);
+  blocks.pack_b = !(has_rows && is_tiny);
+  return blocks;
+}
+
+}  // namespace
+
+Blocks dot_blocks(const Layout& part, const Geometry& geometry) {
+  return {.columns = part.n,
+          .depth = even_block(part.k, geometry.block_size / 2 / part.n, geometry.lanes),
+          .pack_b = !part.b_along_k,
+          .fetch_ahead = part.n > 1 && part.m * part.k > geometry.block_size};
+}
+
+Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geometry) {
+  Blocks blocks = blocks_of_b(part, whole, geometry);
+  // A transposed A gives a strip only a few elements of each cache line. That matters once the
+  // lines are many and lie apart.
+  const std::size_t row_bytes = whole.m * part.element_bytes;
+  const std::size_t lines = std::min(part.k, blocks.depth);
+  blocks.pack_a =
+      !part.a_along_k && lines > 16 && row_bytes > 128 && lines * row_bytes > first_level_bytes;
+  if (blocks.pack_a && part.m > few_rows) {
+    blocks.rows = 8 * geometry.tile_rows;
+    blocks.fetch_ahead = part.m * part.k > geometry.block_size;
+  }
+  return blocks;
+}
+
+}  // namespace ladder::gemm::cpu

@@ -1,0 +1,135 @@
+// The loops around the micro-kernel: a block of B is packed to stay in the second-level cache while
+// strips of A, read where they lie, pass over it.
+#if defined(LADDER_GEMM_TILES_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef LADDER_GEMM_TILES_INL
+#undef LADDER_GEMM_TILES_INL
+#else
+#define LADDER_GEMM_TILES_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include "kernels/gemm/cpu/lookahead.hpp"
+#include "kernels/gemm/cpu/pack-inl.hpp"
+#include "kernels/gemm/cpu/simd.hpp"
+#include "kernels/gemm/cpu/strip-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace ladder::gemm::cpu::HWY_NAMESPACE {
+
+constexpr std::size_t tile_rows = 6;
+constexpr std::size_t tile_vectors = sum_registers / tile_rows;
+
+template <class T, std::size_t... Index>
+constexpr auto strip_table(std::index_sequence<Index...> /*indices*/) {
+  return std::array{&multiply_strip<T, Index / tile_vectors + 1, Index % tile_vectors + 1>...};
+}
+
+template <class T>
+auto strip_kernel(std::size_t rows, std::size_t vectors) {
+  static constexpr auto table =
+      strip_table<T>(std::make_index_sequence<tile_rows * tile_vectors>());
+  return table[(rows - 1) * tile_vectors + vectors - 1];
+}
+
+// A block of B as the strips read it: the whole panels, and a narrower one for the rest.
+template <class T>
+struct PackedBlock {
+  static constexpr std::size_t width = tile_vectors * lanes<T>;
+
+  PackedBlock(const Matrix<const T>& b, bool pack, T* room) {
+    const std::size_t split = b.columns / width * width;
+    whole = {b.data, b.row_stride, width, {0, split}};
+    if (pack) {
+      whole = {room, width, (b.rows + 1) * width, {0, split}};
+      pack_panels<width>(b, room, whole.panel_stride);
+      room += split * (b.rows + 1);
+    }
+    const Range rest{split, b.columns - split};
+    if (!pack && (has_masks || rest.size % lanes<T> == 0)) {
+      edge = {b.data + split, b.row_stride, 0, rest};
+    } else if (rest.size > 0) {
+      edge = {room, round_up(rest.size, lanes<T>), 0, rest};
+      pack_edge(b.part({0, b.rows}, rest), room);
+    }
+  }
+
+  Panels<T> whole;
+  Panels<T> edge;
+};
+
+// About how often a block calls Lookahead::step().
+template <class T>
+std::size_t steps_in(const Product<T>& block) {
+  return ceil_div(block.m(), tile_rows) * ceil_div(block.n(), tile_vectors * lanes<T>) *
+         ceil_div(block.k(), terms_per_step);
+}
+
+template <class T>
+void multiply_rows(const Product<T>& block, const PackedBlock<T>& b, Lookahead& lookahead) {
+  for (std::size_t top = 0; top < block.m();) {
+    // Two strips of middling height beat a full one and a sliver, which waits on its own sums.
+    const std::size_t left = block.m() - top;
+    const std::size_t rows = left >= 2 * tile_rows ? tile_rows : left > tile_rows ? left / 2 : left;
+    if (b.whole.columns.size > 0) {
+      strip_kernel<T>(rows, tile_vectors)(block, top, b.whole, lookahead);
+    }
+    if (b.edge.columns.size > 0) {
+      strip_kernel<T>(rows, ceil_div(b.edge.columns.size, lanes<T>))(block, top, b.edge, lookahead);
+    }
+    top += rows;
+  }
+}
+
+// `next_b` is the block of B that comes after this one.
+template <class T>
+void multiply_block(const Product<T>& block, const Matrix<const T>& next_b, const Blocks& blocks,
+                    Scratch<T> scratch) {
+  const PackedBlock<T> b(block.b, blocks.pack_b, scratch.b);
+  Lookahead lookahead;
+  if (!blocks.pack_a) {
+    if (blocks.fetch_ahead) lookahead = {next_b, steps_in(block)};
+    return multiply_rows(block, b, lookahead);
+  }
+  for (std::size_t top = 0; top < block.m(); top += blocks.rows) {
+    const Range rows = block_at(top, blocks.rows, block.m());
+    Product<T> part = block.part(rows, {0, block.n()});
+    part.a = gather_rows(part.a, scratch.a, padded(part.k()));
+    if (blocks.fetch_ahead) {
+      const Range below = block_at(top + rows.size, blocks.rows, block.m());
+      lookahead = {below.size > 0 ? block.a.part(below, {0, block.k()}) : next_b, steps_in(part)};
+    }
+    multiply_rows(part, b, lookahead);
+  }
+}
+
+template <class T>
+void multiply_by_tiles(const Product<T>& product, const Blocks& blocks, Scratch<T> scratch) {
+  const std::size_t n = product.n();
+  const std::size_t k = product.k();
+  if (k == 0) return product.finish_empty();
+  if (n <= blocks.columns && k <= blocks.depth) return multiply_block(product, {}, blocks, scratch);
+  for (std::size_t left = 0; left < n; left += blocks.columns) {
+    const Range columns = block_at(left, blocks.columns, n);
+    const Product<T> slab = product.part({0, product.m()}, columns);
+    for (std::size_t term = 0; term < k; term += blocks.depth) {
+      const Range depth = block_at(term, blocks.depth, k);
+      const std::size_t next = term + depth.size;
+      const Matrix<const T> next_b =
+          next < k ? product.b.part(block_at(next, blocks.depth, k), columns)
+                   : product.b.part(block_at(0, blocks.depth, k),
+                                    block_at(left + columns.size, blocks.columns, n));
+      multiply_block(slab.terms(depth), next_b, blocks, scratch);
+    }
+  }
+}
+
+}  // namespace ladder::gemm::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
