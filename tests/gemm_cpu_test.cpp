@@ -1,0 +1,128 @@
+// `tuned` on CPUs has many paths, which the instruction set, the threads and the shape choose.
+#include <gmock/gmock.h>
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <set>
+
+#include "bench/stage.hpp"
+#include "common/backends.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/gemm.hpp"
+
+namespace ladder::test {
+namespace {
+
+using gemm::Gemm;
+using testing::Contains;
+using testing::HasSubstr;
+
+// Checks `tuned` on the device, and returns the configuration that it chose.
+std::string check_tuned(const Gemm& problem, Device& device) {
+  const auto ladder = ladder_of(problem, device.info().backend);
+  const Variant& tuned = **std::ranges::find(ladder, "tuned", &Variant::name);
+  Stage stage(device, problem.footprint());
+  const Prepared prepared = tuned.prepare(problem, device, stage.operands());
+  EXPECT_NO_THROW(stage.check(prepared.launch, problem.trials()))
+      << problem.title << ' ' << problem.m << 'x' << problem.n << 'x' << problem.k << ' '
+      << prepared.configuration;
+  return prepared.configuration;
+}
+
+std::unique_ptr<Device> cpu_with(std::size_t threads) {
+  DeviceInfo info = device_of(Backend::cpu)->info();
+  info.compute_units = threads;
+  return open_device(info);
+}
+
+// Each side tiny, middling or long, within a bound on the work.
+Gemm lopsided_gemm(std::mt19937& random) {
+  gemm::Parameters parameters = random_parameters(random, 4);
+  const auto side = [&] { return 1 + random() % std::array{14U, 140U, 5000U}.at(random() % 3); };
+  do {
+    parameters.m = side();
+    parameters.n = side();
+    parameters.k = side();
+  } while (parameters.m * parameters.n * parameters.k > 4'000'000);
+  return Gemm(parameters, random() % 3 == 0 ? Precision::f64 : Precision::f32);
+}
+
+class EveryTarget : public testing::TestWithParam<std::int64_t> {
+  void SetUp() override { hwy::SetSupportedTargetsForTest(GetParam()); }
+  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
+};
+
+TEST_P(EveryTarget, EverySizeOfTileIsRight) {
+  const auto device = cpu_with(1);
+  for (std::size_t m = 1; m <= 7; ++m) {
+    for (std::size_t n = 1; n <= 66; ++n) {
+      check_tuned(Gemm({.m = m, .n = n, .k = 3, .beta = n % 2 == 0 ? 0 : 2., .bias = m % 2 == 0}),
+                  *device);
+    }
+  }
+}
+
+TEST_P(EveryTarget, RandomShapesAreRightOnEveryPath) {
+  std::mt19937 random(1);
+  std::set<std::string> plans;
+  for (const std::size_t threads : {1, 3, 6}) {
+    const auto device = cpu_with(threads);
+    for (int round = 0; round < 60; ++round)
+      plans.insert(check_tuned(lopsided_gemm(random), *device));
+  }
+  for (const char* path : {"dots,", "tiles,", "tiles transposed", "3x1x1", "1x3x1", "1x1x3"}) {
+    EXPECT_THAT(plans, Contains(HasSubstr(path)));
+  }
+  if (GetParam() != HWY_SCALAR) {  // with one lane, dots gain little
+    EXPECT_THAT(plans, Contains(HasSubstr("dots transposed")));
+  }
+  EXPECT_THAT(plans, Contains(HasSubstr(hwy::TargetName(GetParam()))));
+}
+
+TEST_P(EveryTarget, SeveralBlocksEachWayAreRight) {
+  const auto device = cpu_with(1);
+  for (const bool trans_a : {false, true}) {
+    for (const bool trans_b : {false, true}) {
+      const gemm::Parameters parameters{.m = 101,
+                                        .n = 1100,
+                                        .k = 530,
+                                        .trans_a = trans_a,
+                                        .trans_b = trans_b,
+                                        .beta = 0.5,
+                                        .bias = true};
+      check_tuned(Gemm(parameters), *device);
+    }
+  }
+  check_tuned(Gemm({.m = 19, .n = 3, .k = 70'001, .beta = 0.5, .bias = true}), *device);
+}
+
+INSTANTIATE_TEST_SUITE_P(GemmCpu, EveryTarget,
+                         testing::ValuesIn(hwy::SupportedAndGeneratedTargets()),
+                         [](const auto& target) { return hwy::TargetName(target.param); });
+
+// The panels kernel, as on OpenCL CPUs with other vectors, caches and counts of cores.
+TEST(GemmPanels, SimulatedOtherDevicesAreRight) {
+  if (device_of(Backend::opencl) == nullptr) GTEST_SKIP() << "no OpenCL device";
+  DeviceInfo info = device_of(Backend::opencl)->info();
+  info.is_gpu = false;
+  info.compute_units = 3;
+  info.local_memory_bytes = 4096;
+  for (const std::size_t vector_bytes : {16, 64}) {
+    info.vector_bytes = vector_bytes;
+    const auto device = open_device(info);
+    const bool transposed = vector_bytes == 16;
+    for (const Shape& shape : {Shape{13, 131, 37}, Shape{50, 40, 3}, Shape{9, 3, 260}}) {
+      const gemm::Parameters parameters{.m = shape[0],
+                                        .n = shape[1],
+                                        .k = shape[2],
+                                        .trans_a = transposed,
+                                        .trans_b = transposed,
+                                        .beta = 0.5,
+                                        .bias = true};
+      EXPECT_THAT(check_tuned(Gemm(parameters), *device), HasSubstr("panels"));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ladder::test
