@@ -84,6 +84,7 @@ void ConsoleReporter::ReportRuns(const std::vector<Run>& runs) {
     reported_.insert(name);
     if (!run.aggregate_name.empty()) name += '_' + run.aggregate_name;
     if (run.counters.contains("emulated")) name += " (emulated)";
+    if (run.counters.contains("throttled")) name += " (throttled)";
     if (const auto failure = failure_of(run)) {
       out << fmt::format("{:<{}}  FAILED\n    {}\n", name, name_width_, *failure);
       continue;

@@ -71,6 +71,10 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
   if (baseline != nullptr) contenders.push_back(baseline);
   const auto samples =
       sample_in_turn(device, settings_.cache_on(device.info()), contenders, budget);
+  if (const auto clock = device.clock_state()) {
+    counters["clock_hz"] = clock->hertz;
+    if (clock->throttled) counters["throttled"] = 1;
+  }
   const Summary time = summarize(samples[0]);
   counters.insert({{"median_s", time.median}, {"min_s", time.least}});
   if (samples[0].size() > 1) counters["noise"] = time.noise;

@@ -20,5 +20,5 @@ if(WITH_OPENCL)
 endif()
 if(WITH_CUDA)
   # Not CUDA::nvrtc, which links the driver: the program must start where there is none.
-  target_link_libraries(common_objects PUBLIC CUDA::cudart ${NVRTC_LIBRARY})
+  target_link_libraries(common_objects PUBLIC CUDA::cudart ${NVRTC_LIBRARY} ${CMAKE_DL_LIBS})
 endif()

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -40,6 +41,11 @@ struct DeviceInfo {
   std::size_t cache_bytes = 0;         // the last level
   std::size_t local_memory_bytes = 0;  // for one work-group; on CUDA, with dynamic memory
   std::size_t max_group_size = 0;
+};
+
+struct ClockState {
+  double hertz = 0;
+  bool throttled = false;  // held down by power or heat
 };
 
 // Work is queued in order on one stream. A failure is thrown as DeviceFault.
@@ -79,6 +85,8 @@ class Device {
 
   // Seconds that the launch takes by the device's clock. It must have run once before.
   virtual double time(const Launch& launch, Cache cache) = 0;
+  // Where the driver tells it.
+  virtual std::optional<ClockState> clock_state() const { return std::nullopt; }
 
  private:
   virtual std::shared_ptr<void> allocate_handle(std::size_t bytes) = 0;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "common/backends.hpp"
+#include "common/cuda/clock_monitor.hpp"
 #include "common/cuda/cuda.hpp"
 #include "common/errors.hpp"
 #include "common/portable/gated_device.hpp"
@@ -69,6 +70,10 @@ class CudaDevice final : public GatedDevice {
 
   Wait start_download(std::span<std::byte> to, const Buffer& from, std::size_t offset) override {
     return start_copy(to.data(), from.as<std::byte>() + offset, to.size(), cudaMemcpyDeviceToHost);
+  }
+
+  std::optional<ClockState> clock_state() const override {
+    return read_clock_state(std::stoi(info().index));
   }
 
  private:
