@@ -34,7 +34,7 @@ std::string with_prefix(double value, std::string_view unit) {
   return fmt::format("{:.{}f} {}{}", value, decimals, prefixes.at(prefix), unit);
 }
 
-std::string figures(const Run& run) {
+std::string figures(const Run& run, bool one_time_unit) {
   const auto cell = [&](const char* counter, auto format) {
     return run.counters.contains(counter) ? format(run.counters.at(counter).value) : std::string();
   };
@@ -44,20 +44,29 @@ std::string figures(const Run& run) {
   const auto as = [](const char* pattern, double scale = 1) {
     return [=](double value) { return fmt::format(fmt::runtime(pattern), scale * value); };
   };
+  const auto time = [&](double seconds) {
+    if (!one_time_unit) return with_prefix(seconds, "s");
+    return fmt::format("{:.4g} {}", seconds * GetTimeUnitMultiplier(run.time_unit),
+                       GetTimeUnitString(run.time_unit));
+  };
   // A spread across repetitions means something only for the time.
   if (run.aggregate_name == "cv") return fmt::format("{:>9}", cell("median_s", as("{:.2f}%", 100)));
-  if (run.aggregate_name == "stddev") return fmt::format("{:>9}", cell("median_s", in("s")));
-  return fmt::format(columns, cell("median_s", in("s")), cell("noise", as("{:.1f}%", 100)),
+  if (run.aggregate_name == "stddev") return fmt::format("{:>9}", cell("median_s", time));
+  return fmt::format(columns, cell("median_s", time), cell("noise", as("{:.1f}%", 100)),
                      run.counters.contains("flops") ? cell("flops", in("FLOP/s"))
                                                     : cell("bytes_per_second", in("B/s")),
                      cell("peak_fraction", as("{:.0f}%", 100)), cell("speedup", as("{:#.3g}x")),
-                     cell("error", as("{:.1e}")), cell("end_to_end_s", in("s")));
+                     cell("error", as("{:.1e}")), cell("end_to_end_s", time));
 }
 
 }  // namespace
 
-ConsoleReporter::ConsoleReporter(const std::vector<Row>& rows, ladder::Context context)
-    : context_(std::move(context)), row_count_(rows.size()) {
+ConsoleReporter::ConsoleReporter(const std::vector<Row>& rows, ladder::Context context,
+                                 bool one_time_unit, bool colour)
+    : context_(std::move(context)),
+      row_count_(rows.size()),
+      one_time_unit_(one_time_unit),
+      colour_(colour) {
   for (const Row& row : rows) name_width_ = std::max(name_width_, row.name.size());
   name_width_ = std::min(name_width_ + std::string_view("_median").size(), widest_name);
 }
@@ -86,11 +95,12 @@ void ConsoleReporter::ReportRuns(const std::vector<Run>& runs) {
     if (run.counters.contains("emulated")) name += " (emulated)";
     if (run.counters.contains("throttled")) name += " (throttled)";
     if (const auto failure = failure_of(run)) {
-      out << fmt::format("{:<{}}  FAILED\n    {}\n", name, name_width_, *failure);
+      out << fmt::format("{:<{}}  {}\n    {}\n", name, name_width_,
+                         colour_ ? "\033[31mFAILED\033[0m" : "FAILED", *failure);
       continue;
     }
     if (name.size() > name_width_) out << std::exchange(name, "") << '\n';
-    out << fmt::format("{:<{}}{:<62}{:>5}%\n", name, name_width_, figures(run),
+    out << fmt::format("{:<{}}{:<62}{:>5}%\n", name, name_width_, figures(run, one_time_unit_),
                        100 * reported_.size() / row_count_);
   }
   out.flush();

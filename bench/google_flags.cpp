@@ -76,6 +76,10 @@ void apply_google_flags(std::vector<std::string> arguments, Settings& settings) 
   read("benchmark_format", [&](Text value) { settings.format = parse_name<Format>(value); });
   read("benchmark_out_format",
        [&](Text value) { settings.out_format = parse_name<Format>(value); });
+  read("benchmark_time_unit", [&](Text /*value*/) { settings.one_time_unit = true; });
+  read("benchmark_color", [&](Text value) {
+    if (value != "auto") settings.colour = is_true(value);
+  });
   read("benchmark_repetitions", [](Text value) { parse_number(value, 1, 1'000'000); });
   read("benchmark_list_tests", [&](Text value) {
     if (is_true(value)) settings.action = Action::list_rows;

@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -63,12 +64,14 @@ class RowBenchmark {
   bool baseline_failed_ = false;
 };
 
-std::unique_ptr<benchmark::BenchmarkReporter> make_reporter(Format format, bool to_file,
+std::unique_ptr<benchmark::BenchmarkReporter> make_reporter(const Settings& settings, bool to_file,
                                                             const std::vector<Row>& rows,
                                                             const Context& context) {
+  const Format format = to_file ? settings.out_format : settings.format;
   if (format == Format::json) return std::make_unique<JsonReporter>(to_file);
   if (format == Format::csv) return std::make_unique<CsvReporter>();
-  return std::make_unique<ConsoleReporter>(rows, context);
+  const bool colour = !to_file && settings.colour.value_or(isatty(STDOUT_FILENO) != 0);
+  return std::make_unique<ConsoleReporter>(rows, context, settings.one_time_unit, colour);
 }
 
 }  // namespace
@@ -92,9 +95,8 @@ bool measure_rows(const Settings& settings, const std::vector<Row>& rows) {
       added.run(state);
     })->UseManualTime();
   }
-  const auto display = make_reporter(settings.format, false, rows, context);
-  const auto file =
-      path.empty() ? nullptr : make_reporter(settings.out_format, true, rows, context);
+  const auto display = make_reporter(settings, false, rows, context);
+  const auto file = path.empty() ? nullptr : make_reporter(settings, true, rows, context);
   benchmark::RunSpecifiedBenchmarks(display.get(), file.get(), "all");
   benchmark::ClearRegisteredBenchmarks();
   benchmark::Shutdown();

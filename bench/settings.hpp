@@ -31,6 +31,8 @@ struct Settings {
   TransferMode transfer = TransferMode::pageable;
   Budget budget;
   Format format = Format::console;
+  bool one_time_unit = false;  // on the console, in place of the one that suits each row
+  std::optional<bool> colour;  // by default, on a terminal
   std::string out_path;
   Format out_format = Format::json;
 

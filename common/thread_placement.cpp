@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <span>
 #include <vector>
 
 namespace ladder {
@@ -21,25 +20,28 @@ std::vector<int> allowed_cpus() {
   return cpus;
 }
 
-void bind_this_thread(std::span<const int> cpus) {
-  cpu_set_t set{};
-  for (const int cpu : cpus) CPU_SET(cpu, &set);
-  sched_setaffinity(0, sizeof set, &set);
-}
+void bind_this_thread(const cpu_set_t& cpus) { sched_setaffinity(0, sizeof cpus, &cpus); }
 
 }  // namespace
 
-void spread_openmp_threads(std::size_t threads) {
+std::vector<cpu_set_t> share_out_cpus(std::size_t threads) {
   const std::vector<int> cpus = allowed_cpus();
-  if (threads > cpus.size()) return;
-#pragma omp parallel num_threads(threads)
-  {
-    const auto thread = static_cast<std::size_t>(omp_get_thread_num());
-    const std::size_t first = thread * cpus.size() / threads;
-    const std::size_t end = (thread + 1) * cpus.size() / threads;
-    bind_this_thread(std::span(cpus).subspan(first, end - first));
+  std::vector<cpu_set_t> shares(threads);
+  for (std::size_t thread = 0; thread < threads; ++thread) {
+    for (std::size_t i = 0; i < cpus.size(); ++i) {
+      if (threads > cpus.size() || i * threads / cpus.size() == thread)
+        CPU_SET(cpus[i], &shares[thread]);
+    }
   }
-  bind_this_thread(cpus);
+  return shares;
+}
+
+void spread_openmp_threads(std::size_t threads) {
+  const cpu_set_t all = share_out_cpus(1)[0];
+  const std::vector<cpu_set_t> shares = share_out_cpus(threads);
+#pragma omp parallel num_threads(threads)
+  bind_this_thread(shares[omp_get_thread_num()]);
+  bind_this_thread(all);
 }
 
 void ask_pocl_to_bind_its_threads() {

@@ -2,11 +2,17 @@
 // a whole row, which then reads twice as slow, or thirty times if they spin while they wait.
 #pragma once
 
+#include <sched.h>
+
 #include <cstddef>
+#include <vector>
 
 namespace ladder {
 
-// Gives each thread of an OpenMP team its own share of the process's CPUs, if there are enough.
+// A share of the process's CPUs for each thread; all of them for each, if there are too few.
+std::vector<cpu_set_t> share_out_cpus(std::size_t threads);
+
+// Binds each thread of an OpenMP team to its share.
 // The caller is only moved to its share, since threads that it starts later would inherit a bond.
 void spread_openmp_threads(std::size_t threads);
 

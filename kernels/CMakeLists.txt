@@ -1,6 +1,6 @@
 find_sources(sources)
 add_object_library(kernels ${sources})
-target_link_libraries(kernels_objects PUBLIC common_objects PkgConfig::OpenBLAS)
+target_link_libraries(kernels_objects PUBLIC common_objects PkgConfig::OpenBLAS ${CMAKE_DL_LIBS})
 
 # None of these changes a value. The first two let loops that branch or call the math library be
 # vectorised; the third avoids indirect jumps, which virtual machines often leave unpredicted.

@@ -1,11 +1,14 @@
 #include "kernels/openblas.hpp"
 
 #include <cblas.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <hwy/targets.h>
 #include <strings.h>
 
 #include <algorithm>
+
+#include "common/thread_placement.hpp"
 
 namespace ladder {
 namespace {
@@ -24,14 +27,28 @@ std::optional<std::string> unused_extension() {
   return std::nullopt;
 }
 
+// As our own workers are, or one may share the caller's CPU and halve the library's speed.
+void bind_pool(std::size_t threads) {
+  // Looked up, because the OpenMP build lacks it and either may be the one installed.
+  using SetAffinity = int (*)(int worker, std::size_t bytes, cpu_set_t* cpus);
+  const auto set_affinity =
+      reinterpret_cast<SetAffinity>(dlsym(RTLD_DEFAULT, "openblas_setaffinity"));
+  std::vector<cpu_set_t> shares = share_out_cpus(threads);
+  for (int worker = 0; set_affinity != nullptr && worker + 1 < openblas_get_num_threads();
+       ++worker) {
+    set_affinity(worker, sizeof(cpu_set_t), &shares[worker + 1]);
+  }
+}
+
 }  // namespace
 
 bool openblas_shares_our_threads() { return openblas_get_parallel() == OPENBLAS_OPENMP; }
 
 Prepared prepare_openblas(const DeviceInfo& device, Launch launch) {
-  constexpr double spin_seconds = 0.04;  // its threads poll for 2^26 cycles before they sleep
+  constexpr double spin_seconds = 0.04;  // for each pool's threads to stop competing
   openblas_set_num_threads(static_cast<int>(device.compute_units));
   const bool own_pool = !openblas_shares_our_threads() && device.compute_units > 1;
+  if (own_pool) bind_pool(device.compute_units);
   return {.launch = std::move(launch), .idle_seconds = own_pool ? spin_seconds : 0};
 }
 

@@ -159,6 +159,11 @@ TEST(Results, JsonAndCsvGoToTheConsoleToo) {
               ContainsRegex("^name,iterations,.*\"speedup\""));
 }
 
+TEST(Results, TheConsoleUsesTheTimeUnitAskedFor) {
+  EXPECT_THAT(measure({"--benchmark_filter=openblas", "--benchmark_time_unit=s"}).out,
+              ContainsRegex("e-0[5-8] s "));
+}
+
 TEST(Results, AWeakenedBaselineIsAnnounced) {
   if ((hwy::SupportedTargets() & HWY_AVX2) == 0) GTEST_SKIP() << "needs a CPU with AVX2";
   const Results results = run_for_results({"env", "OPENBLAS_CORETYPE=Nehalem", BENCH_PATH,
