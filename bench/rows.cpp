@@ -48,7 +48,8 @@ Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
 // From nominal rates, not a measurement, so that a machine always runs the same rows.
 bool takes_seconds(const Variant& variant, const Problem& problem, const DeviceInfo& device) {
   const double unit_flops = device.is_gpu ? 400e9 : 50e9;
-  const double flops = variant.pace * unit_flops * static_cast<double>(device.compute_units);
+  const double units = variant.serial ? 1 : static_cast<double>(device.compute_units);
+  const double flops = variant.pace * unit_flops * units;
   return problem.flops() / flops > 1.5;
 }
 

@@ -54,6 +54,7 @@ struct VariantInfo {
   Arithmetic arithmetic = Arithmetic::ieee;
   // A low guess at its share of the arithmetic peak, to leave it out where a call takes seconds.
   double pace = 1;
+  bool serial = false;  // runs on one thread, so that `pace` is a share of one core
   // Library versions for the run's context. A key that starts with "warning_" is also shown.
   std::function<Context(const DeviceInfo&)> describe;
 };

@@ -54,7 +54,8 @@ const bool registered =
                                     .idea = "blocks of B that stay in the cache",
                                     .step = 20,
                                     .backends = {Backend::cpu},
-                                    .pace = 0.02},
+                                    .pace = 0.04,
+                                    .serial = true},
                                    prepare));
 
 }  // namespace

@@ -25,7 +25,8 @@ const bool registered = add_variant(make_variant<Gemm>({.name = "naive",
                                                         .idea = "three loops on one thread",
                                                         .step = 10,
                                                         .backends = {Backend::cpu},
-                                                        .pace = 0.002},
+                                                        .pace = 0.005,
+                                                        .serial = true},
                                                        prepare));
 
 }  // namespace
