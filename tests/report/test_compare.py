@@ -73,6 +73,45 @@ def test_noise_widens_the_threshold(compare, time, status):
     assert compare([old], [new]).status == status
 
 
+def drifting_runs(slowdowns, drift):
+    """Unchanged kernels whose baselines scatter, and one kernel with a slowdown for each shape."""
+    old, new = [], []
+    for index in range(20):
+        name = f"Transpose/cpu/rung{index}/f32/8x8"
+        factor = (1 + drift) ** (index % 3 - 1)
+        old.append(entry(name, 1, 2))
+        new.append(entry(name, factor, 2 * factor))
+    for k, slowdown in enumerate(slowdowns, 1):
+        old.append(entry(f"Gemm/cpu/tuned/f32/8x8x{k}", 1, 2))
+        new.append(entry(f"Gemm/cpu/tuned/f32/8x8x{k}", slowdown, 2))
+    return old, new
+
+
+@pytest.mark.parametrize(
+    ("slowdowns", "drift", "regressions"),
+    [
+        ((1.3, 1), 0.01, 1),
+        ((1.3, 1), 0.2, 0),
+        ((1.3,), 0.2, 0),
+        ((1.3, 1.3, 1, 1, 1), 0.2, 0),
+        ((1.3, 1.3), 0.2, 2),
+        ((1.3, 1.3, 1), 0.2, 2),
+        ((2, 1), 0.2, 1),
+        ((2.2, 1), 5, 1),
+    ],
+)
+def test_on_a_drifting_machine_a_lone_row_needs_more(compare, slowdowns, drift, regressions):
+    out = compare(*drifting_runs(slowdowns, drift)).out
+    assert len(sections(out).get("Regressions", [])) == regressions
+    assert "Gemm/cpu/tuned/f32/8x8x1" in out
+
+
+@pytest.mark.parametrize(("before", "after", "status"), [(0, 1, 0), (1, 1, 1), (1, 0, 1)])
+def test_only_new_throttling_excuses_a_slowdown(compare, before, after, status):
+    old, new = entry(TUNED, 1, 2, throttled=before), entry(TUNED, 1.3, 2, throttled=after)
+    assert compare([old], [new]).status == status
+
+
 def test_no_noise_excuses_a_tenfold_slowdown(compare):
     old, new = (entry(TUNED, seconds, 2, noise=50) for seconds in (1, 10))
     assert compare([old], [new]).status == 1

@@ -98,9 +98,11 @@ def test_a_weak_cpu_baseline_does_not_flatter_the_crossover(table):
     assert "never in this range by kernel time" in fastest
 
 
-def test_emulation_errors_and_warnings_are_shown(table):
+def test_emulation_throttling_errors_and_warnings_are_shown(table):
     wrong = gemm("cuda", "naive", 8, 1e-9, error_occurred=True, error_message="element 3 is off")
-    out = table([gemm("cuda", "split", 8, 1, 4, emulated=1), wrong], warning_core="An old core.")
+    split = gemm("cuda", "split", 8, 1, 4, emulated=1, throttled=1)
+    out = table([split, wrong], warning_core="An old core.")
+    assert "1.00 s†" in out
     assert "split (emulated)" in out
     assert "errored: element 3 is off" in out
     assert "Warning: An old core." in out

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from . import units
 from .document import Block, Heading, Items, Paragraph, Table
-from .gate import Finding, Outcome, judge_rows, paired_slowdown, slowdown
+from .gate import Finding, Outcome, judge_rows
 from .results import ReportError, ResultFile
 from .rows import Row
 from .settings import conflicts, settings, warnings
@@ -30,12 +30,10 @@ def _table(findings: list[Finding], with_reasons: bool) -> Table:
     header = ["row", "old", "new", "time", "against baseline"]
     lines = []
     for finding in findings:
-        old, new = finding.old, finding.new
-        plain = paired = None
-        if old and new and not old.fault and not new.fault:
-            plain, paired = slowdown(old, new), paired_slowdown(old, new)
+        change = finding.change
+        plain, paired = (change.plain, change.paired) if change else (None, None)
         name = finding.name.removesuffix("/manual_time")
-        line = [name, _time(old), _time(new), _change(plain), _change(paired)]
+        line = [name, _time(finding.old), _time(finding.new), _change(plain), _change(paired)]
         lines.append([*line, finding.reason] if with_reasons else line)
     return without_empty_columns(
         Table([*header, "finding"] if with_reasons else header, lines, range(1, 5))

@@ -5,6 +5,7 @@ from enum import Enum
 
 from . import units
 from .rows import Row
+from .timing import Change, Evidence, direction
 
 _ERROR_GROWTH = 2
 
@@ -17,86 +18,72 @@ class Outcome(Enum):
     UNCHANGED = "Unchanged"
 
 
+Verdict = tuple[Outcome, str]
+
+
 @dataclass(slots=True)
 class Finding:
     name: str
     old: Row | None
     new: Row | None
+    change: Change | None  # where both have a time
     outcome: Outcome
-    reason: str = ""
+    reason: str
 
 
-def slowdown(old: Row, new: Row) -> float:
-    return new.time / old.time
-
-
-def paired_slowdown(old: Row, new: Row) -> float | None:
-    """The slowdown relative to the baseline that each run sampled in turn with the row."""
-    before, after = old.get("speedup"), new.get("speedup")
-    return before / after if before and after else None
-
-
-def _is_yardstick(row: Row) -> bool:
-    """It measures the machine or a vendor's library, not this project's kernels."""
-    return bool(row.key and (row.key.rung.is_reference or row.key.operation == "Peak"))
-
-
-def _limit(old: Row, new: Row, threshold: float) -> float:
-    """The factor that a time must move by."""
-    return 1 + threshold + min(1, max(old.get("noise") or 0, new.get("noise") or 0))
-
-
-def _direction(factor: float, limit: float) -> int:
-    rounding = 1e-9
-    return (factor > limit + rounding) - (1 / factor > limit + rounding)
-
-
-def _judge_time(old: Row, new: Row, threshold: float) -> tuple[Outcome, str]:
-    limit = _limit(old, new, threshold)
-    plain, paired = slowdown(old, new), paired_slowdown(old, new)
-    own = _direction(plain, limit)
-    relative = own if paired is None else _direction(paired, limit)
-    if not own and not relative:
+def _judge_time(change: Change, evidence: Evidence) -> Verdict:
+    margin = evidence.threshold + change.noise
+    plain, key = change.plain, change.new.key
+    own, paired = direction(plain, margin), direction(change.paired or plain, margin)
+    if not own and not paired:
         return Outcome.UNCHANGED, ""
-    word = f"{units.factor(plain)} slower" if plain > 1 else f"{units.factor(1 / plain)} faster"
-    if _is_yardstick(new):
-        return Outcome.WARNING, f"{word}, but it is a baseline or a ceiling"
-    if own == relative:
-        return (Outcome.REGRESSION if own > 0 else Outcome.IMPROVEMENT), word
-    if not relative:
-        return Outcome.WARNING, f"{word}, and its baseline alike"
-    return Outcome.WARNING, "its baseline changed"
+    moved = f"{units.factor(plain)} slower" if plain > 1 else f"{units.factor(1 / plain)} faster"
+    if key and key.is_yardstick:
+        return Outcome.WARNING, f"{moved}, but it is a baseline or a ceiling"
+    if not paired:
+        return Outcome.WARNING, f"{moved}, and its baseline alike"
+    if own != paired:
+        return Outcome.WARNING, "its baseline changed"
+    if change.old.throttled != change.new.throttled and (own > 0) == change.new.throttled:
+        return Outcome.WARNING, f"{moved}, but the device was throttled in one run"
+    if not evidence.confirms(change, own):
+        return Outcome.WARNING, f"{moved} at this shape, within the drift"
+    return (Outcome.REGRESSION if own > 0 else Outcome.IMPROVEMENT), moved
 
 
-def _lost_accuracy(old: Row, new: Row) -> str:
-    before, after = old.get("error"), new.get("error")
-    if not new.key or before is None or after is None:
-        return ""
-    roundoff = 2.0 ** (-53 if new.key.precision == "f64" else -24)
+def _judge_change(change: Change, evidence: Evidence) -> Verdict:
+    outcome, reason = _judge_time(change, evidence)
+    key, before, after = change.new.key, change.old.get("error"), change.new.get("error")
+    if not key or before is None or after is None:
+        return outcome, reason
+    roundoff = 2.0 ** (-53 if key.precision == "f64" else -24)
     if after <= max(_ERROR_GROWTH * before, roundoff):
-        return ""
-    return f"lost accuracy: error {units.error(before)} became {units.error(after)}"
+        return outcome, reason
+    loss = f"lost accuracy: error {units.error(before)} became {units.error(after)}"
+    outcome = Outcome.WARNING if key.is_yardstick else Outcome.REGRESSION
+    return outcome, f"{loss}; {reason}" if reason else loss
 
 
-def _judge(old: Row | None, new: Row | None, threshold: float) -> tuple[Outcome, str]:
-    was_timed = bool(old and not old.fault)
-    if new is None:
-        return (Outcome.REGRESSION if was_timed else Outcome.WARNING), "vanished"
-    if new.fault:
-        if was_timed or (new.errored and not (old and old.errored)):
-            return Outcome.REGRESSION, new.fault
-        return Outcome.WARNING, new.fault
-    if old is None:
-        return Outcome.NEW, ""
-    if old.fault:
-        return Outcome.IMPROVEMENT, "has a time again"
-    outcome, reason = _judge_time(old, new, threshold)
-    if loss := _lost_accuracy(old, new):
-        outcome = Outcome.WARNING if _is_yardstick(new) else Outcome.REGRESSION
-        reason = f"{loss}; {reason}" if reason else loss
-    return outcome, reason
+def _judge_absence(old: Row | None, new: Row | None) -> Verdict:
+    """For a row that lacks a time in one run or both."""
+    if new and not new.fault:
+        return (Outcome.IMPROVEMENT, "has a time again") if old else (Outcome.NEW, "")
+    lost = old and not old.fault
+    newly_errored = new and new.errored and not (old and old.errored)
+    outcome = Outcome.REGRESSION if lost or newly_errored else Outcome.WARNING
+    return outcome, new.fault if new else "vanished"
 
 
 def judge_rows(old: dict[str, Row], new: dict[str, Row], threshold: float) -> list[Finding]:
-    pairs = {name: (old.get(name), new.get(name)) for name in old | new}
-    return [Finding(name, *pair, *_judge(*pair, threshold)) for name, pair in pairs.items()]
+    changes = {
+        name: Change(row, new[name])
+        for name, row in old.items()
+        if name in new and not row.fault and not new[name].fault
+    }
+    evidence = Evidence(changes.values(), threshold)
+    findings = []
+    for name in old | new:
+        before, after, change = old.get(name), new.get(name), changes.get(name)
+        verdict = _judge_change(change, evidence) if change else _judge_absence(before, after)
+        findings.append(Finding(name, before, after, change, *verdict))
+    return findings

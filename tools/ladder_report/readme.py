@@ -37,7 +37,7 @@ def _cell(row: Row | None, is_ceiling: bool) -> str:
     if is_ceiling:
         return units.rate(row) if units.rate_counter(row) else units.seconds(row.time)
     speedup = row.get("speedup")
-    return units.seconds(row.time) + (f", {units.speedup(speedup)}" if speedup else "")
+    return units.kernel_time(row) + (f", {units.speedup(speedup)}" if speedup else "")
 
 
 def _best_rate(rows: list[Row]) -> str:

@@ -55,6 +55,11 @@ class Key(NamedTuple):
     problem: Problem
     rung: Rung
 
+    @property
+    def is_yardstick(self) -> bool:
+        """It measures the machine or a vendor's library, not this project's kernels."""
+        return self.rung.is_reference or self.operation == "Peak"
+
 
 def parse_name(name: str) -> Key | None:
     """The parts of one of this project's row names; None for another project's."""
@@ -86,6 +91,10 @@ class Row:
     @property
     def emulated(self) -> bool:
         return bool(self.counters.get("emulated"))
+
+    @property
+    def throttled(self) -> bool:
+        return bool(self.counters.get("throttled"))
 
     def get(self, counter: str) -> float | None:
         return self.counters.get(counter)

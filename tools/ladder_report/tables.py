@@ -13,7 +13,7 @@ from .rows import Row
 LEGEND = Paragraph(
     "Times are medians of the kernel alone; end to end is from host memory to host memory. "
     "A speedup is over the back end's baseline, sampled in turn with the row, and ▼ marks a loss. "
-    "Error is relative to a float64 reference."
+    "Error is relative to a float64 reference. † marks a time taken on a throttled device."
 )
 
 
@@ -46,7 +46,7 @@ def _row_table(ladder: Ladder) -> Table:
                     str(problem),
                     rung.backend,
                     ladder.variant_title(rung),
-                    units.seconds(row.time),
+                    units.kernel_time(row),
                     units.rate(row),
                     units.percent(row.get("peak_fraction")),
                     units.error(row.get("error")),

@@ -29,6 +29,10 @@ def seconds(value: float | None) -> str:
     return f"{digits(scaled)} {prefix}s"
 
 
+def kernel_time(row: Row) -> str:
+    return seconds(row.time) + ("†" if row.throttled else "")
+
+
 def quantity(value: float, unit: str) -> str:
     scaled, prefix = split_prefix(value)
     return f"{digits(scaled)} {prefix}{unit}"
