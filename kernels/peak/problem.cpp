@@ -6,6 +6,7 @@
 
 #include "common/errors.hpp"
 #include "kernels/operation.hpp"
+#include "kernels/peak/tensor/problem.hpp"
 
 namespace ladder::peak {
 namespace {
@@ -40,6 +41,7 @@ Problems problems(const Request& request) {
   Problems all{std::make_shared<Copy>(one_vector, "Peak.launch"), std::make_shared<Copy>(in_cache)};
   if (!quick) all.push_back(std::make_shared<Copy>(past_cache));
   for (const Precision precision : request.precisions) {
+    if (precision != Precision::f64) all.push_back(std::make_shared<Tensor>(precision));
     if (precision != Precision::f32 && precision != Precision::f64) continue;
     all.push_back(std::make_shared<Fma>(cpu_granules, precision));
     if (!quick) all.push_back(std::make_shared<Fma>(gpu_granules, precision));
@@ -70,7 +72,8 @@ Footprint Copy::footprint() const {
 std::vector<Trial> Copy::trials() const { return {counting_trial(precision, shape[0], 0)}; }
 
 Ceiling arithmetic_ceiling(Arithmetic arithmetic, Precision precision, const DeviceInfo& device) {
-  if (arithmetic == Arithmetic::tensor || arithmetic == Arithmetic::emulated) return {};
+  if (arithmetic == Arithmetic::tensor) return {std::make_shared<Tensor>(precision)};
+  if (arithmetic == Arithmetic::emulated) return {std::make_shared<Tensor>(precision), 1.0 / 3};
   return {std::make_shared<Fma>(device.is_gpu ? gpu_granules : cpu_granules, precision)};
 }
 

@@ -1,0 +1,187 @@
+// Hopper's asynchronous units, each instruction behind a name.
+#include "kernels/gemm/tensor/ptx.cl"
+
+constexpr int line_bytes = 128;    // the width of the swizzle that all operands use
+constexpr int consumer_warps = 8;  // two warpgroups multiply; later warps feed them
+
+// ---- Shared memory ----
+
+template <class T>
+T& dynamic_shared() {
+  extern __shared__ __align__(1024) char memory[];
+  return *reinterpret_cast<T*>(memory);
+}
+
+unsigned shared_address(const void* pointer) { return __cvta_generic_to_shared(pointer); }
+
+// Makes this thread's stores visible to the copy engine and the tensor cores.
+void publish_shared_memory() { asm volatile("fence.proxy.async.shared::cta;" ::: "memory"); }
+
+// ---- Clusters ----
+
+// A barrier for the threads that have not exited, in two halves. It orders no memory.
+void arrive_at_cluster() { asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory"); }
+void wait_for_cluster() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
+
+// The same, after which each block sees what the others have written.
+void sync_cluster() { asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory"); }
+
+// A shared variable's twin in one block of the cluster.
+unsigned twin_address(int rank, const void* variable) {
+  unsigned twin;
+  asm("mapa.shared::cluster.u32 %0, %1, %2;"
+      : "=r"(twin)
+      : "r"(shared_address(variable)), "r"(rank));
+  return twin;
+}
+
+float4 read_twin(int rank, const float4& variable) {
+  float4 value;
+  asm volatile("ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4];"
+               : "=f"(value.x), "=f"(value.y), "=f"(value.z), "=f"(value.w)
+               : "r"(twin_address(rank, &variable)));
+  return value;
+}
+
+// ---- Barriers ----
+
+// Flips its phase once it has seen all its arrivals and all the bytes that they announced.
+class Barrier {
+ public:
+  void init(int arrivals) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(arrivals));
+  }
+
+  void arrive() { asm volatile("mbarrier.arrive.shared.b64 _, [%0];" ::"r"(address()) : "memory"); }
+
+  void arrive_expecting(int bytes) {
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(address()), "r"(bytes)
+                 : "memory");
+  }
+
+  void arrive_in_block(int rank) {
+    asm volatile("mbarrier.arrive.shared::cluster.b64 _, [%0];" ::"r"(twin_address(rank, this))
+                 : "memory");
+  }
+
+  void wait(int phase) {
+    for (unsigned done = 0; !done;) {
+      asm volatile(
+          "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+          : "=r"(done)
+          : "r"(address()), "r"(phase)
+          : "memory");
+    }
+  }
+
+  unsigned address() const { return shared_address(&state_); }
+
+ private:
+  unsigned long long state_;
+};
+
+// Every thread calls this between Barrier::init() and the first use by any of `blocks` blocks.
+template <int blocks>
+void publish_barriers() {
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+  __syncthreads();
+  if (blocks > 1) arrive_at_cluster(), wait_for_cluster();
+}
+
+// A place in a ring of stages, and the phase that its barriers have on this lap.
+template <int stages>
+struct RingPosition {
+  int stage = 0, phase = 0;
+
+  void advance() {
+    if (++stage == stages) stage = 0, phase ^= 1;
+  }
+};
+
+// ---- The copy engine ----
+
+struct alignas(64) TensorMap {
+  char opaque[128];
+};
+
+void prefetch(const TensorMap& map) { asm volatile("prefetch.tensormap [%0];" ::"l"(&map)); }
+
+// Copies the box at (x, y) to this block, or to the same place in each of the cluster's `blocks`.
+// What lies outside the tensor arrives as zeros.
+template <int blocks = 1>
+void copy_box(void* to, const TensorMap& map, int x, int y, Barrier& arrival) {
+  if constexpr (blocks == 1) {
+    asm volatile(
+        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        " [%0], [%1, {%2, %3}], [%4];" ::"r"(shared_address(to)),
+        "l"(&map), "r"(x), "r"(y), "r"(arrival.address())
+        : "memory");
+  } else {
+    asm volatile(
+        "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes"
+        ".multicast::cluster [%0], [%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(to)),
+        "l"(&map), "r"(x), "r"(y), "r"(arrival.address()), "h"(short{(1 << blocks) - 1})
+        : "memory");
+  }
+}
+
+// Copies a box that this warp has written out to (x, y), less what lies outside the tensor.
+void store_box(const void* from, const TensorMap& map, int x, int y) {
+  publish_shared_memory();
+  __syncwarp();
+  asm volatile(
+      "{ .reg .pred leader; elect.sync _|leader, -1;"
+      "  @leader cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
+      "  cp.async.bulk.commit_group; }" ::"l"(&map),
+      "r"(x), "r"(y), "r"(shared_address(from))
+      : "memory");
+}
+
+// Until only the warp's newest few boxes are still being read.
+template <int still_reading>
+void wait_for_stores() {
+  asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(still_reading) : "memory");
+  __syncwarp();
+}
+
+// ---- Warpgroups. The host supplies wgmma() itself: see tensor/instructions.hpp. ----
+
+void sync_consumers() { asm volatile("bar.sync 1, %0;" ::"n"(consumer_warps * WARP) : "memory"); }
+
+template <int count>
+void shrink_registers_to() {
+  asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(count));
+}
+
+template <int count>
+void grow_registers_to() {
+  asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(count));
+}
+
+// Where wgmma finds a part of an operand in swizzled lines. Along K, a part is a quarter of each
+// line. Across K it is sixteen whole lines, of the 64 in each box.
+unsigned long long describe_operand(const void* lines, int part = 0, bool along_k = true) {
+  constexpr unsigned box = 64 * line_bytes >> 4, eight_lines = 8 * line_bytes >> 4, swizzled = 1;
+  const unsigned offset = part * (along_k ? line_bytes / 4 : 16 * line_bytes) >> 4;
+  const unsigned start = (shared_address(lines) >> 4 & 0x3fff | box << 16) + offset;
+  return (eight_lines | swizzled << 30) * (1ULL << 32) | start;
+}
+
+// Where an accumulator's values lie among its warp's sixteen rows: lane 4g + t has columns 2t and
+// 2t + 1 of every eight, in rows g and g + 8.
+int row_of(int index) { return threadIdx.x % WARP / 4 + index / 2 % 2 * 8; }
+int column_of(int index) { return index / 4 * 8 + threadIdx.x % 4 * 2 + index % 2; }
+
+void begin_products() { asm volatile("wgmma.fence.sync.aligned;" ::: "memory"); }
+void commit_products() { asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory"); }
+
+template <int still_running>
+void wait_for_products() {
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(still_running) : "memory");
+}
+
+// Keeps the compiler from moving work on these registers across a wait or a fence.
+template <int count>
+void settle(float (&registers)[count]) {
+  for (float& value : registers) asm volatile("" : "+f"(value)::"memory");
+}

@@ -1,0 +1,183 @@
+// Hopper's tensor cores, kept busy. In each block one thread streams tiles of A and B into a ring
+// of stages, while two warpgroups multiply them, 64 rows of C each. Blocks stay resident and take
+// tile after tile, and the blocks of a cluster each fetch half of the operand that they share.
+//
+// A stage holds one 128-byte line of every row: four parts, each one wgmma deep. In TF32, FP16 and
+// BF16 they are consecutive values of k. In float32 they are two high and two low, from halve.cu.
+#include "kernels/gemm/cuda/halves.cuh"
+#include "kernels/gemm/cuda/tile_store.cuh"
+#include "kernels/gemm/tensor/fallback.cl"
+
+constexpr int tile_m = 128;
+constexpr int stage_depth = line_bytes / sizeof(element);
+constexpr int cluster_size = CLUSTER_M * CLUSTER_N;
+
+struct Stage {
+  char a[tile_m][line_bytes];
+  char b[TILE_N][line_bytes];
+};
+
+struct Shared {
+  Stage stages[STAGES];
+  Outbox outboxes[consumer_warps];
+  Barrier full[STAGES], empty[STAGES];
+};
+
+struct Tile {
+  int row, column, slice, k_begin, k_end;
+};
+
+// Tiles go down a band of rows before they go across, so that those in flight share lines in L2.
+template <class Visit>
+void for_each_tile(int m, int n, int k, int slice_depth, Visit visit) {
+  constexpr unsigned band = 16 / CLUSTER_M;
+  const unsigned down = (m - 1) / (CLUSTER_M * tile_m) + 1;
+  const unsigned across = (n - 1) / (CLUSTER_N * TILE_N) + 1;
+  const unsigned count = down * across * (SLICED ? (k - 1) / slice_depth + 1 : 1);
+  const unsigned rank = blockIdx.x % cluster_size, clusters = gridDim.x / cluster_size;
+  for (unsigned index = blockIdx.x / cluster_size; index < count; index += clusters) {
+    const int slice = SLICED ? index / (down * across) : 0;
+    const unsigned place = index - slice * down * across;
+    const unsigned top = place / (band * across) * band, height = min(band, down - top);
+    const unsigned y = top + (place - top * across) % height, x = (place - top * across) / height;
+    visit(Tile{.row = int(y * CLUSTER_M + rank % CLUSTER_M) * tile_m,
+               .column = int(x * CLUSTER_N + rank / CLUSTER_M) * TILE_N,
+               .slice = slice,
+               .k_begin = slice * slice_depth,
+               .k_end = min(k, (slice + 1) * slice_depth)});
+  }
+}
+
+// `sharers` blocks want these rows. Each fetches its share of them, for all.
+template <int sharers, bool along_k, int rows>
+void fetch(char (&to)[rows][line_bytes], const TensorMap& from, int row, int k, Barrier& full) {
+  constexpr int box = along_k ? rows / sharers : 64;
+  for (int i = blockIdx.x % sharers * box; i < rows; i += sharers * box) {
+    copy_box<sharers>(to[i], from, along_k ? k : row + i, along_k ? row + i : k, full);
+  }
+}
+
+void produce(Shared& shared, RingPosition<STAGES>& at, const TensorMap& a, const TensorMap& b,
+             const Tile& tile) {
+  for (int k = tile.k_begin; k < tile.k_end; k += stage_depth, at.advance()) {
+    Stage& stage = shared.stages[at.stage];
+    Barrier& full = shared.full[at.stage];
+    shared.empty[at.stage].wait(at.phase ^ 1);
+    full.arrive_expecting(sizeof(Stage));
+    fetch<CLUSTER_N, A_STAGED_ALONG_K>(stage.a, a, tile.row, k, full);
+    fetch<CLUSTER_M, B_STAGED_ALONG_K>(stage.b, b, tile.column, k, full);
+  }
+}
+
+void multiply(Sums& into, const Stage& stage, int warp, int a_part, int b_part, bool add) {
+  wgmma(into, describe_operand(stage.a[warp / 4 * 64], a_part, A_STAGED_ALONG_K),
+        describe_operand(stage.b, b_part, B_STAGED_ALONG_K), add);
+}
+
+void release(Barrier& empty) {
+  const int lane = threadIdx.x % WARP;
+  if (lane < cluster_size) empty.arrive_in_block(lane);
+}
+
+void consume(Sums& sums, Shared& shared, RingPosition<STAGES>& at, const Tile& tile, int warp) {
+  // The tensor cores truncate as they add. In float32 that is harmless to the small cross terms,
+  // but the products of the high halves move to `sums` every stage, while the cross terms run.
+  Sums highs, running;
+  for (float& sum : sums) sum = 0;
+  int previous = -1;
+  for (int k = tile.k_begin; k < tile.k_end; k += stage_depth, at.advance()) {
+    const Stage& stage = shared.stages[at.stage];
+    shared.full[at.stage].wait(at.phase);
+    begin_products();
+    if (FLOAT32) {
+      for (int part = 0; part < 2; ++part) multiply(highs, stage, warp, part, part, part > 0);
+      commit_products();
+    }
+    for (int part = 0; part < 4; ++part) {
+      multiply(running, stage, warp, part, FLOAT32 ? part ^ 2 : part, part > 0 || previous >= 0);
+    }
+    commit_products();
+
+    wait_for_products<1>();
+    if (previous >= 0) release(shared.empty[previous]);
+    previous = at.stage;
+    if (FLOAT32) {
+      settle(highs);
+      for (int i = 0; i < TILE_N / 2; ++i) sums[i] += highs[i];
+    }
+  }
+  wait_for_products<0>();
+  settle(running);
+  release(shared.empty[previous]);
+  for (int i = 0; i < TILE_N / 2; ++i) {
+    sums[i] = FLOAT32 ? sums[i] + running[i] * low_weight : running[i];
+  }
+}
+
+// Returns whether all of the warp's sums can be trusted.
+bool unscale_sums(Sums& sums, const RowScale* rows, const RowScale* columns) {
+  bool trusted = true;
+#pragma unroll
+  for (int i = 0; i < TILE_N / 2; i += 2) {
+    const auto pair = *reinterpret_cast<const Pair<RowScale>*>(columns + column_of(i));
+    trusted &= unscale(sums[i], rows[row_of(i)], pair.first);
+    trusted &= unscale(sums[i + 1], rows[row_of(i)], pair.second);
+  }
+  return !in_any_lane(!trusted);
+}
+
+void recompute(Operand a, Operand b, Output out, const Tile& tile, int row, ulong* fallen_back) {
+#pragma unroll 1
+  for (int first = tile.column; first < tile.column + TILE_N; first += WARP) {
+    const int column = first + threadIdx.x % WARP;
+    float patch[PATCH_ROWS];
+    recompute_patch(patch, a, b, row, first, WARP, tile.k_begin, tile.k_end, fallen_back);
+#pragma unroll
+    for (int i = 0; i < PATCH_ROWS; ++i) {
+      store(out, tile.slice, row + i, column, finished(out, row + i, column, patch[i]));
+    }
+  }
+}
+
+extern "C" __global__ void __launch_bounds__(384, 1)
+    gemm(const __grid_constant__ TensorMap a_map, const __grid_constant__ TensorMap b_map,
+         const __grid_constant__ TensorMap c_map, const RowScale* a_scales,
+         const RowScale* b_scales, int slice_depth, PRODUCT_PARAMETERS) {
+  Shared& shared = dynamic_shared<Shared>();
+  const int warp = warp_index();
+  const bool producer = threadIdx.x == consumer_warps * WARP;
+  if (producer) {
+    prefetch(a_map), prefetch(b_map);
+    for (Barrier& full : shared.full) full.init(1);
+    for (Barrier& empty : shared.empty) empty.init(consumer_warps * cluster_size);
+  }
+  publish_barriers<cluster_size>();
+  wait_for_previous_kernel();
+  let_next_kernel_start();
+
+  RingPosition<STAGES> at;
+  if (warp >= consumer_warps) {
+    shrink_registers_to<40>();
+    if (!producer) return;
+    for_each_tile(m, n, k, slice_depth,
+                  [&](const Tile& tile) { produce(shared, at, a_map, b_map, tile); });
+    // The block must outlive its neighbour's last arrivals.
+    for (int i = 0; i < STAGES; ++i, at.advance()) shared.empty[at.stage].wait(at.phase ^ 1);
+  } else {
+    grow_registers_to<232>();
+    const Output out = OUTPUT;
+    for_each_tile(m, n, k, slice_depth, [&](const Tile& tile) {
+      const int row = tile.row + 16 * warp;
+      prefetch_bias(out, tile.column + threadIdx.x);
+      Sums sums;
+      consume(sums, shared, at, tile, warp);
+      if (!FLOAT32 || unscale_sums(sums, a_scales + tile.slice * scales_per_slice(m) + row,
+                                   b_scales + tile.slice * scales_per_slice(n) + tile.column)) {
+        store_sums(sums, shared.outboxes[warp], out, c_map, tile.slice, row, tile.column);
+      } else {
+        recompute(OPERAND_A, OPERAND_B, out, tile, row, fallen_back);
+      }
+    });
+    wait_for_stores<0>();
+  }
+}

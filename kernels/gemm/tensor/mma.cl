@@ -1,0 +1,171 @@
+// Float32 from three TF32 products, in one launch. With each float split as in tf32_parts.cl,
+// a·b ≈ a.low·b.high + a.high·b.low + a.high·b.high.
+//
+// Each warp works alone: it loads its fragments straight from global memory, a step ahead, and
+// splits them in registers. A work-group's warps cover WARPS_M × WARPS_N tiles of C and WARPS_K
+// stretches of K, and meet only to add up those stretches.
+#include "kernels/gemm/tensor/bands.cl"
+#include "kernels/gemm/tensor/fallback.cl"
+#include "kernels/gemm/tensor/tf32_parts.cl"
+
+#define BANDS_A (WARP_M / 8)
+#define BANDS_B (WARP_N / 8)
+#define THREADS (WARPS_M * WARPS_N * WARPS_K * WARP)
+#define GROUP_M (WARPS_M * WARP_M)
+#define GROUP_N (WARPS_N * WARP_N)
+// A tile leaves through local memory, which has room for this many of each warp's rows.
+#define PASS_ROWS (WARP_M < 32 ? WARP_M : 32)
+#define STAGED_ROWS (WARPS_M * PASS_ROWS)
+
+typedef float Sums[BANDS_A / 2][BANDS_B][4];
+typedef float StagedRow[GROUP_N + 1];
+
+INLINE void load_step(Band* a_bands, Band* b_bands, Operand a, Operand b, int row, int column,
+                      int k, int k_end, bool whole) {
+  load_bands(a_bands, BANDS_A, a, A_BY_FOUR, row, k, k_end, whole);
+  load_bands(b_bands, BANDS_B, b, B_BY_FOUR, column, k, k_end, whole);
+}
+
+// Returns the least smallness so far.
+INLINE uint split_bands(Band* high, Band* low, const Band* bands, int count, uint least) {
+#pragma unroll
+  for (int band = 0; band < count; ++band) {
+#pragma unroll
+    for (int i = 0; i < LANE_K; ++i) {
+      const float value = bands[band].at[i];
+      high[band].at[i] = high_part(value);
+      low[band].at[i] = value - high[band].at[i];
+      least = min(least, smallness(value));
+    }
+  }
+  return least;
+}
+
+INLINE void multiply_bands(float* d, const Band* a_pair, const Band* b, int first) {
+  mma_tf32(d, a_pair[0].at + first, a_pair[1].at + first, b->at + first);
+  mma_tf32(d, a_pair[0].at + first + 2, a_pair[1].at + first + 2, b->at + first + 2);
+}
+
+// The tensor cores truncate as they add, so they get 16 values of k at a time, small terms first.
+INLINE void add_products(float* sums, const Band* a_high, const Band* a_low, const Band* b_high,
+                         const Band* b_low) {
+#pragma unroll
+  for (int first = 0; first < LANE_K; first += 4) {
+    float products[4] = {0, 0, 0, 0};
+    multiply_bands(products, a_low, b_high, first);
+    multiply_bands(products, a_high, b_low, first);
+    multiply_bands(products, a_high, b_high, first);
+    for (int i = 0; i < 4; ++i) sums[i] += products[i];
+  }
+}
+
+// Returns whether the sums can be trusted.
+INLINE bool multiply_tile(Sums sums, Operand a, Operand b, int row, int column, int k_begin,
+                          int k_end) {
+  Band a_next[BANDS_A], a_high[BANDS_A], a_low[BANDS_A];
+  Band b_next[BANDS_B], b_high[BANDS_B], b_low[BANDS_B];
+  uint least = smallness(0);
+  load_step(a_next, b_next, a, b, row, column, k_begin, k_end, false);
+
+  for (int k = k_begin; k < k_end; k += STEP) {
+    least = split_bands(a_high, a_low, a_next, BANDS_A, least);
+    least = split_bands(b_high, b_low, b_next, BANDS_B, least);
+    if (k + 2 * STEP <= k_end) {
+      load_step(a_next, b_next, a, b, row, column, k + STEP, k_end, true);
+    } else if (k + STEP < k_end) {
+      load_step(a_next, b_next, a, b, row, column, k + STEP, k_end, false);
+    }
+
+#pragma unroll
+    for (int i = 0; i < BANDS_A / 2; ++i) {
+#pragma unroll
+      for (int j = 0; j < BANDS_B; ++j) {
+        add_products(sums[i][j], a_high + 2 * i, a_low + 2 * i, b_high + j, b_low + j);
+      }
+    }
+  }
+
+  return can_trust(&sums[0][0][0], BANDS_A * BANDS_B * 2, least);
+}
+
+INLINE void stage_sums(IN_LOCAL StagedRow* to, int x, Sums sums, int pass) {
+  const int lane = get_local_id(0) % WARP;
+#pragma unroll
+  for (int band = 0; band < PASS_ROWS / 8; ++band) {
+    const int y = row_in_tile(band, lane / 4, A_ALONG_K, A_BY_FOUR);
+#pragma unroll
+    for (int i = 0; i < BANDS_B * 2; ++i) {
+      to[y][x + row_in_tile(i / 2, lane % 4 * 2 + i % 2, B_ALONG_K, B_BY_FOUR)] =
+          sums[pass / 16 + band / 2][i / 2][band % 2 * 2 + i % 2];
+    }
+  }
+}
+
+INLINE void stage_recomputed(IN_LOCAL StagedRow* to, int x, Operand a, Operand b, int row,
+                             int column, int k_begin, int k_end, __global ulong* fallen_back) {
+  const int lane = get_local_id(0) % WARP;
+#pragma unroll 1
+  for (int y = 0; y < PASS_ROWS; y += PATCH_ROWS) {
+    float patch[PATCH_ROWS];
+    recompute_patch(patch, a, b, row + y, column, WARP_N, k_begin, k_end, fallen_back);
+#pragma unroll
+    for (int i = 0; i < PATCH_ROWS; ++i) {
+      if (lane < WARP_N) to[y + i][x + lane] = patch[i];
+    }
+  }
+}
+
+// Adds up the stretches of K. A work-item keeps to one column.
+INLINE void store_staged(IN_LOCAL StagedRow* staged, Output out, int row, int column) {
+  enum { rows_at_once = THREADS / GROUP_N, turns = (STAGED_ROWS - 1) / rows_at_once + 1 };
+  const int x = get_local_id(0) % GROUP_N, first_y = get_local_id(0) / GROUP_N;
+  if (first_y >= STAGED_ROWS) return;
+  float values[turns];
+  int rows[turns];
+#pragma unroll
+  for (int turn = 0; turn < turns; ++turn) {
+    const uint y = first_y + turn * rows_at_once;
+    float sum = 0;
+#pragma unroll
+    for (int stretch = 0; stretch < WARPS_K; ++stretch) sum += staged[stretch * STAGED_ROWS + y][x];
+    rows[turn] = row + y / PASS_ROWS * WARP_M + y % PASS_ROWS;
+    values[turn] = finished(out, rows[turn], column + x, sum);
+  }
+#pragma unroll
+  for (int turn = 0; turn < turns; ++turn) {
+    store(out, get_group_id(1), rows[turn], column + x, values[turn]);
+  }
+}
+
+__kernel GROUP_SHAPE(THREADS, 1, RESIDENT) void mma(int warp_depth, PRODUCT_PARAMETERS) {
+  __local StagedRow staged[WARPS_K * STAGED_ROWS];
+  let_next_kernel_start();
+  const Operand from_a = OPERAND_A, from_b = OPERAND_B;
+  const Output out = OUTPUT;
+
+  // Neighbouring groups share their rows of the larger operand, while those are in L2.
+  const uint group = get_group_id(0), down = (m - 1) / GROUP_M + 1, across = (n - 1) / GROUP_N + 1;
+  const int group_row = (m > n ? group / across : group % down) * GROUP_M;
+  const int group_column = (m > n ? group % across : group / down) * GROUP_N;
+  const uint warp = warp_index(), stretch = get_group_id(1) * WARPS_K + warp / (WARPS_M * WARPS_N);
+  const int x = warp % WARPS_N * WARP_N;
+  const int row = group_row + warp / WARPS_N % WARPS_M * WARP_M, column = group_column + x;
+  const int k_begin = stretch * warp_depth, k_end = min(k, k_begin + warp_depth);
+
+  prefetch_bias(out, column + get_local_id(0) % WARP);
+  Sums sums = {0};
+  const bool trusted = multiply_tile(sums, from_a, from_b, row, column, k_begin, k_end);
+
+  IN_LOCAL StagedRow* own = staged + warp / WARPS_N * PASS_ROWS;
+#pragma unroll
+  for (int pass = 0; pass < WARP_M; pass += PASS_ROWS) {
+    if (pass > 0) barrier(CLK_LOCAL_MEM_FENCE);
+    if (trusted) {
+      stage_sums(own, x, sums, pass);
+    } else {
+      stage_recomputed(own, x, from_a, from_b, row + pass, column, k_begin, k_end, fallen_back);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    store_staged(staged, out, group_row + pass, group_column);
+  }
+}

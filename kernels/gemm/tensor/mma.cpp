@@ -1,0 +1,62 @@
+#include "kernels/gemm/tensor/mma.hpp"
+
+#include "kernels/gemm/portable/plan.hpp"
+#include "kernels/gemm/tensor/instructions.hpp"
+#include "kernels/gemm/tensor/pipeline.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+Variant mma_rung(std::string name, Backend backend) {
+  return make_variant<Gemm>({.name = std::move(name),
+                             .idea = "three TF32 products on the tensor cores, split in registers",
+                             .step = 70,
+                             .backends = {backend},
+                             .precisions = {Precision::f32},
+                             .arithmetic = Arithmetic::emulated},
+                            prepare_mma_or_fma, [](const Gemm& /*gemm*/, const DeviceInfo& device) {
+                              return mma_obstacle(device);
+                            });
+}
+
+// OpenCL cannot reach wgmma, so there this rung is the top of the ladder.
+const bool registered =
+    add_variant(mma_rung("mma", Backend::cuda)) && add_variant(mma_rung("split", Backend::opencl));
+
+}  // namespace
+
+Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
+                      const MmaPlan& plan) {
+  // Across K, four floats are four bands of eight rows.
+  const auto by_four = [](std::size_t stride, bool along_k, std::size_t warp_rows) {
+    return stride % 4 == 0 && (along_k || warp_rows % 32 == 0);
+  };
+  Pipeline pipeline(gemm, device, operands, plan.slices);
+  const Defines defines{{"WARP_M", plan.warp_m},
+                        {"WARP_N", plan.warp_n},
+                        {"WARPS_M", plan.warps_m},
+                        {"WARPS_N", plan.warps_n},
+                        {"WARPS_K", plan.warps_k},
+                        {"STEP", plan.step()},
+                        {"RESIDENT", plan.resident()},
+                        {"A_BY_FOUR", by_four(gemm.a_stride(), !gemm.trans_a, plan.warp_m)},
+                        {"B_BY_FOUR", by_four(gemm.b_stride(), gemm.trans_b, plan.warp_n)}};
+  pipeline.add_product(
+      device.compile(pipeline.source("kernels/gemm/tensor/mma.cl", "mma", defines)),
+      {.groups = {plan.tiles(gemm), plan.slices, 1}, .group_size = {32 * plan.warps(), 1, 1}},
+      {as_int(plan.depth)});
+  return pipeline.finish(plan.label());
+}
+
+Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
+  if (gemm.k >= least_mma_k) {
+    return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
+  }
+  const Plan plan = choose_plan(gemm, device.info()).value();
+  Prepared prepared = prepare_pipelined(gemm, device, operands, plan.tiling, plan.parts);
+  prepared.configuration.insert(0, "FMA ");
+  prepared.counters = [] { return Counters{{"fallback", 1}}; };
+  return prepared;
+}
+
+}  // namespace ladder::gemm

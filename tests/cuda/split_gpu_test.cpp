@@ -1,0 +1,158 @@
+// Each tensor-core kernel on a real GPU, at shapes far smaller than those that would choose it.
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "bench/stage.hpp"
+#include "common/names.hpp"
+#include "kernels/gemm/cuda/fused.hpp"
+#include "kernels/gemm/cuda/wgmma.hpp"
+#include "kernels/gemm/tensor/instructions.hpp"
+#include "kernels/gemm/tensor/mma.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/gemm.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+using test::matrix;
+
+struct Case {
+  Parameters parameters;
+  HopperPlan plan;
+  Precision precision = Precision::f32;
+
+  friend std::ostream& operator<<(std::ostream& out, const Case& of) {
+    return out << Gemm(of.parameters).title << ' ' << name_of(of.precision) << ' '
+               << std::visit([](const auto& plan) { return plan.label(); }, of.plan);
+  }
+};
+
+// Every plan in all four transposes, of which two also have alpha, beta and a bias.
+std::vector<Case> cases(const Shape& shape, const std::vector<HopperPlan>& plans,
+                        Precision precision = Precision::f32) {
+  std::vector<Case> all;
+  for (const HopperPlan& plan : plans) {
+    for (int form = 0; form < 4; ++form) {
+      const bool full = form == 1 || form == 2;
+      all.push_back({{shape[0], shape[1], shape[2], form / 2 == 1, form % 2 == 1, full ? -2. : 1,
+                      full ? 3. : 0, full, Distribution::normal},
+                     plan,
+                     precision});
+    }
+  }
+  return all;
+}
+
+class TensorKernel : public testing::TestWithParam<Case> {
+ protected:
+  void SetUp() override {
+    Device* device = test::device_of(Backend::cuda);
+    if (device == nullptr) GTEST_SKIP() << "no CUDA device";
+    const HopperPlan& plan = GetParam().plan;
+    const auto lacks = std::holds_alternative<MmaPlan>(plan) ? mma_obstacle : wgmma_obstacle;
+    if (const Obstacle obstacle = lacks(device->info())) GTEST_SKIP() << *obstacle;
+    stage_ = std::make_unique<Stage>(*device, gemm.footprint());
+    prepared_ = std::visit(
+        [&](const auto& any) { return prepare_plan(gemm, *device, stage_->operands(), any); },
+        plan);
+  }
+
+  void expect_right(const Trial& trial) { EXPECT_NO_THROW(stage_->check(prepared_.launch, trial)); }
+
+  // Checks normal inputs changed by `a(row, k, value)` and `b(column, k, value)`. Returns the share
+  // that fell back.
+  template <class ChangeA, class ChangeB>
+  double fallback_with(const std::string& name, ChangeA a, ChangeB b) {
+    const auto changed = [&](std::size_t rows, bool along_k, auto change, int seed) {
+      const HostArray base = random_array(Precision::f32, rows * gemm.k, gemm.input, seed);
+      return matrix(along_k ? rows : gemm.k, along_k ? gemm.k : rows, [&](auto y, auto x) {
+        const auto [row, k] = along_k ? std::pair(y, x) : std::pair(x, y);
+        return change(static_cast<int>(row), static_cast<int>(k),
+                      base.as<float>()[row * gemm.k + k]);
+      });
+    };
+    const auto zeros = [](std::size_t count) {
+      return matrix(1, count, [](auto...) { return 0.F; });
+    };
+    expect_right(gemm.trial(
+        name, {changed(gemm.m, !gemm.trans_a, a, 1), changed(gemm.n, gemm.trans_b, b, 2),
+               zeros(gemm.bias ? gemm.n : 0), zeros(gemm.beta != 0 ? gemm.m * gemm.n : 0)}));
+    return prepared_.counters().at("fallback");
+  }
+
+  const Gemm gemm{GetParam().parameters, GetParam().precision};
+
+ private:
+  std::unique_ptr<Stage> stage_;
+  Prepared prepared_;
+};
+
+constexpr auto same = [](int /*row*/, int /*k*/, float value) { return value; };
+
+auto times(float factor) {
+  return [=](int /*row*/, int /*k*/, float value) { return value * factor; };
+}
+
+auto with_one(float special) {
+  return [=](int row, int k, float value) { return row == 21 && k == 70 ? special : value; };
+}
+
+TEST_P(TensorKernel, IsRightAndFallsBackOnlyWhereItMust) {
+  for (const Trial& trial : gemm.trials()) expect_right(trial);
+  if (gemm.precision != Precision::f32) return;
+
+  const auto scaled_rows = [](int row, int /*k*/, float value) {
+    return std::ldexp(value, row % 121 - 60);
+  };
+  EXPECT_EQ(fallback_with("scaled rows", scaled_rows, same), 0);
+  EXPECT_EQ(fallback_with("scaled columns", same, scaled_rows), 0);
+  EXPECT_EQ(fallback_with("zeros", times(0), same), 0);
+  EXPECT_EQ(fallback_with("tiny values", with_one(1e-20F), with_one(1e-25F)), 0);
+
+  for (const float special : {INFINITY, NAN}) {
+    for (const double share : {fallback_with("special in A", with_one(special), same),
+                               fallback_with("special in B", same, with_one(special))}) {
+      EXPECT_GT(share, 0);
+      EXPECT_LT(share, 1);
+    }
+  }
+  const auto wide = [](int /*row*/, int k, float value) {
+    return value * (k % 2 == 0 ? 0x1p40F : 0x1p-110F);
+  };
+  const auto odd_only = [](int /*row*/, int k, float value) { return k % 2 == 0 ? 0 : value; };
+  EXPECT_EQ(fallback_with("wide rows", wide, odd_only), 1);
+  EXPECT_EQ(fallback_with("wide columns", odd_only, wide), 1);
+  fallback_with("subnormal inputs", times(0x1p-140F), times(0x1p30F));
+  fallback_with("subnormal results", times(0x1p-70F), times(0x1p-70F));
+  fallback_with("huge inputs", times(0x1p124F), times(0x1p-40F));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Aligned, TensorKernel,
+    testing::ValuesIn(cases({276, 204, 332},
+                            {MmaPlan{64, 32, 1, 4, 1, 1, 336}, MmaPlan{32, 8, 1, 1, 8, 3, 16},
+                             WgmmaPlan{96, 2, 1, 1, 384}, FusedPlan{true, 56, 8, 1, 64},
+                             FusedPlan{false, 128, 1, 2, 192}})));
+
+INSTANTIATE_TEST_SUITE_P(Unaligned, TensorKernel,
+                         testing::ValuesIn(cases({277, 203, 333}, {MmaPlan{16, 32, 1, 1, 16, 1, 32},
+                                                                   WgmmaPlan{64, 1, 2, 3, 128}})));
+
+// More tiles than blocks, and rows longer than halve.cu holds in registers.
+INSTANTIATE_TEST_SUITE_P(Long, TensorKernel,
+                         testing::Values(Case{{700, 800, 130}, WgmmaPlan{32, 1, 2, 1, 192}},
+                                         Case{{150, 100, 9001}, WgmmaPlan{32, 1, 1, 1, 9024}}));
+
+INSTANTIATE_TEST_SUITE_P(Float16, TensorKernel,
+                         testing::ValuesIn(cases({280, 328, 200}, {WgmmaPlan{192, 2, 1, 1, 256}},
+                                                 Precision::f16)));
+INSTANTIATE_TEST_SUITE_P(Bfloat16, TensorKernel,
+                         testing::ValuesIn(cases({277, 203, 200}, {WgmmaPlan{64, 1, 2, 2, 128}},
+                                                 Precision::bf16)));
+INSTANTIATE_TEST_SUITE_P(Tf32, TensorKernel,
+                         testing::ValuesIn(cases({277, 204, 200}, {WgmmaPlan{256, 1, 1, 1, 256}},
+                                                 Precision::tf32)));
+
+}  // namespace
+}  // namespace ladder::gemm

@@ -1,0 +1,159 @@
+// The kernels' own splitting arithmetic and fallback rule, compiled for the host.
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <cmath>
+#include <random>
+#include <vector>
+
+#include "common/half.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+using std::fma;
+using uint = unsigned;
+uint as_uint(float value) { return std::bit_cast<uint>(value); }
+#define INLINE inline
+#include "kernels/gemm/cuda/halves.cuh"
+#include "kernels/gemm/tensor/tf32_parts.cl"
+
+constexpr double roundoff = 0x1p-24;
+
+struct Halves {
+  double high;
+  double low;  // with its weight applied
+};
+
+Halves halve(float scaled) {
+  const double high = Float16(scaled);
+  return {high, double{Float16(low_part(scaled, static_cast<float>(high)))} * low_weight};
+}
+
+// What the tensor cores read of a float.
+float as_tf32(float value) { return std::bit_cast<float>(as_uint(value) & 0xFFFFE000U); }
+
+// Only the last 14 bits matter to a split. They are tried at both ends of the binade.
+std::vector<float> binade(int exponent) {
+  std::vector<float> values;
+  for (int bits = 0; bits < 1 << 14; ++bits) {
+    const float step = static_cast<float>(bits) * 0x1p-23F;
+    values.push_back(std::ldexp(1 + step, exponent));
+    values.push_back(-std::ldexp(2 - 0x1p-23F - step, exponent));
+  }
+  return values;
+}
+
+TEST(Halves, MissOnlyTheLastBitOfAValueThatRaisesNoDoubt) {
+  for (int exponent = -13; exponent <= 14; ++exponent) {
+    for (const float value : binade(exponent)) {
+      const auto [high, low] = halve(value);
+      ASSERT_LE(std::abs(high + low - value), std::ldexp(1, exponent - 23)) << value;
+      ASSERT_EQ(doubt_about(value, value), 0);
+    }
+  }
+}
+
+TEST(Halves, DoubtSmallerValuesButNotZero) {
+  EXPECT_GT(doubt_about(1, std::nextafter(0x1p-13F, 0.F)), 0);
+  EXPECT_GT(doubt_about(0x1p-149F, 0), 0);
+  EXPECT_EQ(doubt_about(0, 0), 0);
+}
+
+TEST(Halves, ScaleTheLargestValueToJustUnderTwoToTheFifteenth) {
+  for (int exponent = -86; exponent <= 127; ++exponent) {
+    EXPECT_EQ(exponent + scale_exponent(as_uint(std::ldexp(1.999F, exponent))), 14);
+  }
+  EXPECT_EQ(scale_exponent(0), 100);
+}
+
+struct ScaledRow {
+  std::vector<Halves> halves;
+  RowScale scale{};
+
+  explicit ScaledRow(const std::vector<float>& row) {
+    float largest = 0;
+    for (const float value : row) largest = std::fmax(largest, std::abs(value));
+    const int exponent = scale_exponent(as_uint(largest));
+    scale.inverse = std::ldexp(1.F, -exponent);
+    for (const float value : row) {
+      halves.push_back(halve(std::ldexp(value, exponent)));
+      scale.doubt += doubt_about(value, std::ldexp(value, exponent));
+    }
+  }
+};
+
+// Returns whether the split vouches for this dot product, and if so expects it to be right.
+bool vouches_for(const std::vector<float>& a, const std::vector<float>& b) {
+  const ScaledRow left(a);
+  const ScaledRow right(b);
+  double split = 0;
+  double exact = 0;
+  double magnitude = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    const Halves x = left.halves[i];
+    const Halves y = right.halves[i];
+    split += x.high * y.high + x.high * y.low + x.low * y.high;
+    exact += double{a[i]} * b[i];
+    magnitude += std::abs(double{a[i]} * b[i]);
+  }
+  auto sum = static_cast<float>(split);
+  if (!unscale(sum, left.scale, right.scale)) return false;
+  EXPECT_LE(std::abs(sum - exact), 10 * roundoff * magnitude + 0x1p-149);
+  return true;
+}
+
+TEST(Fallback, WhateverItTrustsIsWithinTenRoundings) {
+  std::mt19937 random(1);
+  const auto row = [&] {
+    std::uniform_int_distribution<int> below(0, 1 + static_cast<int>(random() % 70));
+    const int top = static_cast<int>(random() % 260) - 140;
+    std::vector<float> values(4);
+    for (float& value : values) {
+      const float fraction = std::uniform_real_distribution<float>(-2, 2)(random);
+      value = random() % 3 == 0 ? 0 : std::ldexp(fraction, top - below(random));
+    }
+    return values;
+  };
+  constexpr int rounds = 100'000;
+  int trusted = 0;
+  for (int round = 0; round < rounds; ++round) trusted += vouches_for(row(), row()) ? 1 : 0;
+  EXPECT_GT(trusted, rounds / 2);
+  EXPECT_LT(trusted, rounds);
+}
+
+TEST(Fallback, IsNotNeededForZerosOrForATinyValueAmongOrdinaryOnes) {
+  EXPECT_TRUE(vouches_for({0, 0}, {0, 0}));
+  EXPECT_TRUE(vouches_for({1, 0}, {0, 1}));
+  EXPECT_TRUE(vouches_for({0.7F, 1e-30F}, {0.3F, 0.9F}));
+  EXPECT_TRUE(vouches_for({0x1p60F, 0x1p59F}, {0x1p-60F, 0x1p-61F}));
+}
+
+TEST(Fallback, IsNeededWhereATinyValueCountsAndForInfAndNan) {
+  EXPECT_FALSE(vouches_for({0x1p40F, 0x1p-40F}, {0, 1}));
+  EXPECT_FALSE(vouches_for({0, 1}, {0x1p40F, 0x1p-40F}));
+  EXPECT_FALSE(vouches_for({INFINITY, 1}, {1, 1}));
+  EXPECT_FALSE(vouches_for({1, 1}, {NAN, 1}));
+}
+
+TEST(Tf32Parts, AreWithinThreeRoundingsOfAValueThatIsNotTooSmall) {
+  for (const int exponent : {-103, -1, 0, 113}) {
+    for (const float value : binade(exponent)) {
+      const float high = high_part(value);
+      ASSERT_EQ(as_tf32(high), high);
+      ASSERT_LE(std::abs((double{high} + as_tf32(value - high)) / value - 1), 3.001 * roundoff);
+      ASSERT_FALSE(too_small(smallness(value)));
+    }
+  }
+}
+
+TEST(Tf32Parts, FlagWhatTheyCannotHold) {
+  for (const float value : {0x1.fp-104F, -0x1p-149F}) EXPECT_TRUE(too_small(smallness(value)));
+  for (const float value : {0.F, -0.F}) EXPECT_FALSE(too_small(smallness(value)));
+  for (const float value : {INFINITY, NAN, 0x1p115F}) {
+    EXPECT_FALSE(std::isfinite(high_part(value)));
+  }
+}
+
+}  // namespace
+}  // namespace ladder::gemm
