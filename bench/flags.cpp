@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "bench/google_flags.hpp"
+#include "bench/shape_table.hpp"
 #include "bench/shape_text.hpp"
 #include "common/names.hpp"
 #include "common/numbers.hpp"
@@ -63,6 +64,12 @@ std::vector<BoundFlag> all_flags() {
        [](Settings& to, Text value) { to.request.suite = parse_name<Suite>(value); }},
       {{"shape", "MxNxK", "replace the suite; also ROWSxCOLS or N; can be repeated"},
        [](Settings& to, Text value) { to.request.shapes.push_back(parse_shape(value)); }},
+      {{"shapes", "FILE",
+        "the same from a table with columns m, n, k, and perhaps trans_a, trans_b"},
+       [](Settings& to, Text value) { add_shape_table(value, to.request); }},
+      {{"kernel", "FILE",
+        "add a GEMM or transpose kernel of your own (.cl or .cu); can be repeated"},
+       [](Settings& to, Text value) { to.kernel_files.push_back(value); }},
       {{"precision", "f32", "one or more of " + choices<Precision>()}, set_precisions},
       {{"input", "uniform", choices<Distribution>()},
        [](Settings& to, Text value) { to.request.input = parse_name<Distribution>(value); }},
@@ -82,6 +89,10 @@ std::vector<BoundFlag> all_flags() {
                          to.request.options[name].push_back(value);
                        }});
     }
+  }
+  for (const Extension& extension : extensions()) {
+    flags.push_back(
+        {extension.flag, [&](Settings& /*to*/, Text value) { extension.apply(value); }});
   }
   return flags;
 }

@@ -10,6 +10,7 @@
 #include <deque>
 #include <fstream>
 
+#include "bench/best_tunings.hpp"
 #include "bench/console_reporter.hpp"
 #include "bench/context.hpp"
 #include "bench/crash_notice.hpp"
@@ -27,6 +28,7 @@ class RowBenchmark {
       : row_(row), driver_(driver), budget_(budget) {}
 
   bool failed() const { return !failure_.empty() || baseline_failed_; }
+  const std::vector<double>& medians() const { return medians_; }
 
   void run(benchmark::State& state) {
     const Measurement measurement = failure_.empty() ? measure() : Measurement{};
@@ -35,6 +37,7 @@ class RowBenchmark {
       state.SetIterationTime(measurement.mean_seconds * static_cast<double>(samples));
     }
     if (!failure_.empty()) return state.SkipWithError(failure_.c_str());
+    medians_.push_back(measurement.counters.at("median_s"));
     state.counters.insert(measurement.counters.begin(), measurement.counters.end());
     state.SetLabel(measurement.label);
   }
@@ -52,6 +55,7 @@ class RowBenchmark {
       return measurement;
     } catch (const std::exception& error) {
       failure_ = error.what();
+      medians_.clear();
       return {};
     }
   }
@@ -60,6 +64,7 @@ class RowBenchmark {
   Driver& driver_;
   Budget budget_;
   std::size_t samples_ = 0;
+  std::vector<double> medians_;  // of the repetitions; none if one went wrong
   std::string failure_;
   bool baseline_failed_ = false;
 };
@@ -100,6 +105,10 @@ bool measure_rows(const Settings& settings, const std::vector<Row>& rows) {
   benchmark::RunSpecifiedBenchmarks(display.get(), file.get(), "all");
   benchmark::ClearRegisteredBenchmarks();
   benchmark::Shutdown();
+
+  std::map<const Row*, std::vector<double>> medians;
+  for (std::size_t i = 0; i < rows.size(); ++i) medians[&rows[i]] = benchmarks[i].medians();
+  fmt::print(settings.format == Format::console ? stdout : stderr, "{}", best_tunings(medians));
 
   const auto failed = std::ranges::count_if(benchmarks, &RowBenchmark::failed);
   if (failed > 0) fmt::print(stderr, "{} of {} rows failed.\n", failed, rows.size());

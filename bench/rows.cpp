@@ -10,6 +10,7 @@
 
 #include "bench/shape_text.hpp"
 #include "common/names.hpp"
+#include "kernels/user/variants.hpp"
 
 namespace ladder {
 namespace {
@@ -55,10 +56,8 @@ bool takes_seconds(const Variant& variant, const Problem& problem, const DeviceI
 
 class Selector {
  public:
-  Selector(const Settings& settings, Machine& machine)
-      : machine_(machine),
-        matches_(parse_filter(settings.filter)),
-        shapes_are_the_users_(!settings.request.shapes.empty()) {}
+  Selector(const Request& request, const std::string& filter, Machine& machine)
+      : machine_(machine), matches_(parse_filter(filter)), request_(request) {}
 
   void add(const std::shared_ptr<const Problem>& problem, Backend backend) {
     const std::vector<const Variant*> ladder = ladder_of(*problem, backend);
@@ -76,8 +75,8 @@ class Selector {
         omit(std::string(name_of(backend)), machine_.absence(backend));
       } else if (const Obstacle memory =
                      memory_obstacle(problem->footprint(), *row.device, host_bytes_)) {
-        if (shapes_are_the_users_) throw BadRequest(row.name + ' ' + *memory);
-        omit(family, *memory);
+        if (is_named(*problem)) throw BadRequest(row.name + ' ' + *memory);
+        omit(row.name, *memory);
       } else if (const Obstacle reason = obstacle(*variant, row)) {
         omit(family, *reason);
       } else {
@@ -99,9 +98,17 @@ class Selector {
   }
 
  private:
+  // By --shape. One shape of a long table is no reason to refuse or to stall the rest.
+  bool is_named(const Problem& problem) const {
+    return !request_.shapes.empty() && !request_.tabled.contains(problem.shape);
+  }
+
   Obstacle obstacle(const Variant& variant, const Row& row) const {
     if (Obstacle found = find_obstacle(variant, *row.problem, *row.device)) return found;
-    if (shapes_are_the_users_ || !takes_seconds(variant, *row.problem, *row.device)) return {};
+    if (is_named(*row.problem) || !takes_seconds(variant, *row.problem, *row.device)) return {};
+    // A table is there to compare the libraries with the top of the ladder, however long it takes.
+    const bool is_contender = variant.step <= baseline_step + 1 || variant.pace >= 1;
+    if (is_contender && request_.tabled.contains(row.problem->shape)) return {};
     return "at sizes where one call would take seconds; --shape runs them";
   }
 
@@ -111,7 +118,7 @@ class Selector {
 
   Machine& machine_;
   std::function<bool(const std::string&)> matches_;
-  bool shapes_are_the_users_;
+  const Request& request_;
   std::size_t host_bytes_ = available_host_bytes();
   std::set<std::string> seen_;
   std::vector<Row> rows_;
@@ -121,7 +128,11 @@ class Selector {
 }  // namespace
 
 Selection select_rows(const Settings& settings, Machine& machine) {
-  Selector selector(settings, machine);
+  user::Probe probe;
+  const std::string their_ladders =
+      naming_flag("kernel", [&] { return user::add_kernel_files(settings.kernel_files, probe); });
+  Selector selector(settings.request, settings.filter.empty() ? their_ladders : settings.filter,
+                    machine);
   const auto singled_out = [&](const Operation& operation) {
     return std::ranges::any_of(operation.flags, [&](const Flag& flag) {
       return flag.exclusive && settings.request.options.contains(flag.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace ladder {
 
@@ -18,5 +19,15 @@ struct WrongResult : std::runtime_error {
 struct DeviceFault : std::runtime_error {
   using runtime_error::runtime_error;
 };
+
+// Calls `action`, and puts `place` before the message of any BadRequest.
+template <class Action>
+auto with_context(const std::string& place, Action action) {
+  try {
+    return action();
+  } catch (const BadRequest& refusal) {
+    throw BadRequest(place + ": " + refusal.what());
+  }
+}
 
 }  // namespace ladder

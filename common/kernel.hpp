@@ -78,6 +78,7 @@ class Kernel {
 
   // Can be below the device's limit, when the kernel needs many registers.
   virtual std::size_t max_group_size() const = 0;
+  virtual std::size_t local_bytes() const = 0;  // that its source declares
   virtual Launch bind(const Grid& grid, std::vector<Argument> arguments) const = 0;
 
   double compile_seconds = 0;

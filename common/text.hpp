@@ -19,4 +19,9 @@ inline std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+inline std::string_view trim(std::string_view text) {
+  text = text.substr(0, text.find_last_not_of(" \t\n") + 1);
+  return text.empty() ? text : text.substr(text.find_first_not_of(" \t\n"));
+}
+
 }  // namespace ladder

@@ -8,7 +8,7 @@ set_source_files_properties(expression/cpu/passes.cpp PROPERTIES
   COMPILE_OPTIONS "-fno-math-errno;-fno-trapping-math;-fno-jump-tables")
 
 if(WITH_OPENCL)
-  target_link_libraries(kernels_objects PUBLIC PkgConfig::CLBlast)
+  target_link_libraries(kernels_objects PUBLIC PkgConfig::CLBlast nlohmann_json::nlohmann_json)
   target_compile_definitions(kernels_objects PRIVATE LADDER_CLBLAST_VERSION="${CLBlast_VERSION}")
 endif()
 if(WITH_CUDA)

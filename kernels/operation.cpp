@@ -10,6 +10,11 @@ std::vector<Operation>& registered_operations() {
   return registered;
 }
 
+std::vector<Extension>& registered_extensions() {
+  static std::vector<Extension> registered;
+  return registered;
+}
+
 }  // namespace
 
 std::vector<Shape> Request::shapes_or(std::size_t rank, std::vector<Shape> from_suite) const {
@@ -31,5 +36,12 @@ bool add_operation(Operation operation) {
 }
 
 const std::vector<Operation>& operations() { return registered_operations(); }
+
+bool add_extension(Extension extension) {
+  registered_extensions().push_back(std::move(extension));
+  return true;
+}
+
+const std::vector<Extension>& extensions() { return registered_extensions(); }
 
 }  // namespace ladder

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,16 +32,16 @@ struct Flag {
 // Calls `action`, and puts the flag's name before the message of any BadRequest.
 template <class Action>
 auto naming_flag(const std::string& name, Action action) {
-  try {
-    return action();
-  } catch (const BadRequest& refusal) {
-    throw BadRequest("--" + name + ": " + refusal.what());
-  }
+  return with_context("--" + name, action);
 }
+
+// Whether a table's row transposes A, and B. Where it does not say, --trans does.
+using TabledTransposes = std::pair<std::optional<bool>, std::optional<bool>>;
 
 struct Request {
   Suite suite = Suite::standard;
-  std::vector<Shape> shapes;  // if there are any, they replace the suite
+  std::vector<Shape> shapes;                           // if there are any, they replace the suite
+  std::map<Shape, std::set<TabledTransposes>> tabled;  // those of them that came from --shapes
   std::vector<Precision> precisions{Precision::f32};
   Distribution input = Distribution::uniform;
   // The values given for the operations' own flags, in order; a switch has an empty one.
@@ -71,5 +72,14 @@ struct Operation {
 
 bool add_operation(Operation operation);
 const std::vector<Operation>& operations();
+
+// A flag that adds a variant. Unlike an operation's flags, it changes no other row.
+struct Extension {
+  Flag flag;
+  std::function<void(const std::string& value)> apply;
+};
+
+bool add_extension(Extension extension);
+const std::vector<Extension>& extensions();
 
 }  // namespace ladder

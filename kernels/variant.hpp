@@ -57,6 +57,7 @@ struct VariantInfo {
   bool serial = false;  // runs on one thread, so that `pace` is a share of one core
   // Library versions for the run's context. A key that starts with "warning_" is also shown.
   std::function<Context(const DeviceInfo&)> describe;
+  std::string family;  // shared by the tunings of one kernel, of which a run names the best
 };
 
 struct Variant : VariantInfo {

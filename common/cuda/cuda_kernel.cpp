@@ -30,6 +30,7 @@ class CudaKernel final : public Kernel {
   }
 
   std::size_t max_group_size() const override { return attributes_.maxThreadsPerBlock; }
+  std::size_t local_bytes() const override { return attributes_.sharedSizeBytes; }
 
   Launch bind(const Grid& grid, std::vector<Argument> arguments) const override {
     allow_dynamic_memory(grid.dynamic_local_bytes);

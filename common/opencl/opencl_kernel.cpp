@@ -19,6 +19,10 @@ class OpenClKernel final : public Kernel {
         queue_.getInfo<CL_QUEUE_DEVICE>());
   }
 
+  std::size_t local_bytes() const override {
+    return instance().getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(queue_.getInfo<CL_QUEUE_DEVICE>());
+  }
+
   Launch bind(const Grid& grid, std::vector<Argument> arguments) const override {
     cl::Kernel kernel = instance();
     for (cl_uint index = 0; const auto& [buffer, value] : arguments) {

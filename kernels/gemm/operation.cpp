@@ -60,7 +60,13 @@ Problems problems(const Request& request) {
     parameters.n = shape[1];
     parameters.k = shape[2];
     parameters.bias = bias;
-    all.push_back(std::make_shared<Gemm>(parameters, precision));
+    const auto tabled = request.tabled.find(shape);
+    for (const auto& [a, b] :
+         tabled == request.tabled.end() ? std::set{TabledTransposes()} : tabled->second) {
+      parameters.trans_a = a.value_or(options.trans_a);
+      parameters.trans_b = b.value_or(options.trans_b);
+      all.push_back(std::make_shared<Gemm>(parameters, precision));
+    }
   };
   for (const Precision precision : request.precisions) {
     for (const Shape& shape : request.shapes_or(3, suite_shapes(request.suite))) {

@@ -1,7 +1,10 @@
 // The OpenCL baseline, with the parameters that CLBlast ships.
+#include "kernels/gemm/opencl/clblast.hpp"
+
 #include <clblast.h>
 
 #include "common/opencl/opencl.hpp"
+#include "kernels/gemm/opencl/clblast_override.hpp"
 #include "kernels/gemm/portable/launch.hpp"
 
 namespace ladder::gemm {
@@ -37,16 +40,9 @@ Launch multiply(const Gemm& gemm, Device& device, const Operands& operands, doub
 }
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
-  Launch launch = with_real(gemm.precision, [&]<class Real>() {
-    return multiply<Real>(gemm, device, operands, gemm.bias ? 1 : gemm.beta);
-  });
-  // BLAS has no bias. A sum of no parts leaves beta * C + bias in C, for the library to add to.
-  if (gemm.bias) launch = in_sequence({finish_sums(gemm, device, operands, {}, 0), launch});
-  return {launch, "as shipped, not tuned here"};
-}
-
-Obstacle obstacle(const Gemm& gemm, const DeviceInfo& /*device*/) {
-  return gemm.k == 0 ? Obstacle("CLBlast refuses K = 0") : std::nullopt;
+  ClblastOverride::restore_shipped();
+  return {in_sequence({ClblastOverride::restore_shipped, clblast_gemm(gemm, device, operands)}),
+          "as shipped, not tuned here"};
 }
 
 Context describe(const DeviceInfo& /*device*/) {
@@ -59,7 +55,21 @@ const bool registered = add_variant(make_variant<Gemm>({.name = "clblast",
                                                         .backends = {Backend::opencl},
                                                         .pace = 0.05,
                                                         .describe = describe},
-                                                       prepare, obstacle));
+                                                       prepare, clblast_obstacle));
 
 }  // namespace
+
+Launch clblast_gemm(const Gemm& gemm, Device& device, const Operands& operands) {
+  Launch launch = with_real(gemm.precision, [&]<class Real>() {
+    return multiply<Real>(gemm, device, operands, gemm.bias ? 1 : gemm.beta);
+  });
+  // BLAS has no bias. A sum of no parts leaves beta * C + bias in C, for the library to add to.
+  if (gemm.bias) launch = in_sequence({finish_sums(gemm, device, operands, {}, 0), launch});
+  return launch;
+}
+
+Obstacle clblast_obstacle(const Gemm& gemm, const DeviceInfo& /*device*/) {
+  return gemm.k == 0 ? Obstacle("CLBlast refuses K = 0") : std::nullopt;
+}
+
 }  // namespace ladder::gemm

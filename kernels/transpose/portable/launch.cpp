@@ -9,12 +9,15 @@
 
 namespace ladder::transpose {
 
+std::vector<Argument> transpose_arguments(const Transpose& problem, const Operands& operands) {
+  return {static_cast<std::uint32_t>(problem.rows), static_cast<std::uint32_t>(problem.columns),
+          operands.inputs[0], operands.output};
+}
+
 Launch launch_of(const std::string& name, const Grid& grid, const Transpose& problem,
                  Device& device, const Operands& operands, Defines defines,
                  const std::vector<Argument>& more) {
-  std::vector<Argument> arguments{static_cast<std::uint32_t>(problem.rows),
-                                  static_cast<std::uint32_t>(problem.columns), operands.inputs[0],
-                                  operands.output};
+  std::vector<Argument> arguments = transpose_arguments(problem, operands);
   arguments.insert(arguments.end(), more.begin(), more.end());
   return device
       .compile({.text = embedded_source("kernels/transpose/portable/" + name + ".cl"),

@@ -8,6 +8,9 @@
 
 namespace ladder::transpose {
 
+// The values of TRANSPOSE_PARAMETERS.
+std::vector<Argument> transpose_arguments(const Transpose& problem, const Operands& operands);
+
 // Runs the kernel `name` in portable/`name`.cl.
 Launch launch_of(const std::string& name, const Grid& grid, const Transpose& problem,
                  Device& device, const Operands& operands, Defines defines = {},

@@ -1,0 +1,36 @@
+#include "common/text_file.hpp"
+
+#include <fmt/format.h>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "common/errors.hpp"
+
+namespace ladder {
+
+std::string read_text_file(const std::filesystem::path& path) {
+  constexpr std::streamsize most_bytes = 4 << 20;
+  std::string bytes(most_bytes + 1, '\0');
+  std::ifstream file(path, std::ios::binary);
+  file.read(bytes.data(), most_bytes + 1);
+  if (!file.is_open() || file.bad()) {
+    throw BadRequest(fmt::format("cannot read '{}': {}", path.string(), std::strerror(errno)));
+  }
+  if (file.gcount() > most_bytes)
+    throw BadRequest(fmt::format("'{}' is over 4 MiB", path.string()));
+  bytes.resize(file.gcount());
+  if (bytes.find('\0') != std::string::npos) {
+    throw BadRequest(fmt::format("'{}' is binary or UTF-16: save it as UTF-8 text", path.string()));
+  }
+
+  std::string text;
+  for (std::size_t i = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0; i < bytes.size(); ++i) {
+    if (bytes[i] == '\r' && bytes[i + 1] == '\n') continue;
+    text += bytes[i] == '\r' ? '\n' : bytes[i];
+  }
+  return text.ends_with('\n') ? text : text + '\n';
+}
+
+}  // namespace ladder

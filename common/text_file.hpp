@@ -1,0 +1,12 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace ladder {
+
+// A user's file, without a byte-order mark and with '\n' after every line. Throws BadRequest if it
+// cannot be read, is not text, or is larger than 4 MiB.
+std::string read_text_file(const std::filesystem::path& path);
+
+}  // namespace ladder

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/gemm/problem.hpp"
+#include "kernels/variant.hpp"
+
+namespace ladder::gemm {
+
+// CLBlast's GEMM, with whichever parameters are in force both now and at each launch.
+Launch clblast_gemm(const Gemm& gemm, Device& device, const Operands& operands);
+
+Obstacle clblast_obstacle(const Gemm& gemm, const DeviceInfo& device);
+
+}  // namespace ladder::gemm
