@@ -20,6 +20,7 @@ include(cmake/Sources.cmake)
 add_subdirectory(common)
 add_subdirectory(kernels)
 add_subdirectory(bench bench.dir)  # build/bench is the program
+include(cmake/Install.cmake)
 
 find_package(GTest QUIET)
 if(GTest_FOUND)

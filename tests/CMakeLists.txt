@@ -7,6 +7,7 @@ target_link_libraries(test_support_objects PUBLIC harness_objects GTest::gtest G
 add_executable(faulty_bench faulty_bench.cpp)
 target_link_libraries(faulty_bench PRIVATE harness)
 target_compile_definitions(test_support_objects PUBLIC
+  SOURCE_PATH="${PROJECT_SOURCE_DIR}"
   BENCH_PATH="$<TARGET_FILE:bench>" FAULTY_BENCH_PATH="$<TARGET_FILE:faulty_bench>")
 
 # NAME_test.cpp becomes the program NAME_test.
@@ -33,3 +34,15 @@ if(WITH_OPENCL AND OCLGRIND)
     endif()
   endforeach()
 endif()
+
+add_test(NAME install_package
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install package ${PROJECT_BINARY_DIR})
+# One more build has to show much: so it has no GPU back end, and uses Clang if that is here. It is
+# not optimised, which halves its time.
+find_program(CLANG clang++)
+if(NOT CLANG)
+  set(CLANG ${CMAKE_CXX_COMPILER})
+endif()
+add_test(NAME install_clone COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install clone ${PROJECT_SOURCE_DIR}
+  -DLADDER_CUDA=OFF -DLADDER_OPENCL=OFF -DCMAKE_CXX_COMPILER=${CLANG} -DCMAKE_BUILD_TYPE=None)
+set_tests_properties(install_clone PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800)
