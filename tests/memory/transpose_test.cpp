@@ -146,8 +146,15 @@ TEST(Transpose, EveryPlanSuitsTheKernelAndTheLeastLocalMemory) {
 TEST(Transpose, TheCpuKernelOnEveryInstructionSet) {
   Device& device = *test::device_of(Backend::cpu);
   Shapes shapes = random_shapes(40, 1200, 4);
-  shapes.insert(shapes.end(),
-                {{128, 1}, {128, 4}, {129, 3}, {144, 257}, {1024, 256}, {20001, 3}, {515, 770}});
+  shapes.insert(shapes.end(), {{128, 1},
+                               {128, 4},
+                               {129, 5},
+                               {144, 257},
+                               {1024, 256},
+                               {20001, 5},
+                               {20001, 3},
+                               {3, 2001},
+                               {515, 770}});
   test::on_every_instruction_set([&] {
     for (const std::size_t cache_bytes : {0U, 1U << 30}) {  // with none, it streams
       const Disguise disguise(device, [&](DeviceInfo& info) {

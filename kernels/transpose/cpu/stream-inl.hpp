@@ -85,7 +85,7 @@ HWY_INLINE void read_strip(const T* a, std::size_t stride, std::size_t columns, 
     for (std::size_t row = 0; row < lanes<T>; ++row) hwy::Prefetch(wanted + row * stride);
     HWY_UNROLL(4)
     for (std::size_t column = 0; column < line<T>; column += patch_columns<T>) {
-      if (a + column < end) transpose_patch(a + column, stride, to + column * lanes<T>, lanes<T>);
+      if (a + column < end) move_patch(a + column, stride, to + column * lanes<T>, lanes<T>);
     }
     if (!writer.done()) writer.write();
   }

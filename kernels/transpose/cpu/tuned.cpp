@@ -10,15 +10,16 @@
 namespace ladder::transpose::cpu {
 namespace {
 
-constexpr std::size_t least_bytes_a_thread = 64U << 10;
+constexpr std::size_t least_bytes_a_thread = 256U << 10;
 
-// Wide blocks are only 16 rows tall, so each line of B is finished before another can evict it.
-// They are shared among the threads of the enclosing parallel region.
+// Wide blocks are two cache lines of B tall, so that each line is finished before another can evict
+// it. They are shared among the threads of the enclosing parallel region.
 template <class T>
 void transpose_blocks(const Simd<T>& simd, const Matrices<T>& matrices) {
-  constexpr std::size_t block_size = 4096;
-  const std::size_t width = std::min<std::size_t>(matrices.columns, 256);
-  const std::size_t height = block_size / std::bit_ceil(width);
+  constexpr std::size_t block_bytes = 16U << 10;
+  const std::size_t width = std::min<std::size_t>(matrices.columns, 1024);
+  const std::size_t height =
+      std::max<std::size_t>(128, block_bytes / std::bit_ceil(width)) / sizeof(T);
 #pragma omp for collapse(2) nowait
   for (std::size_t left = 0; left < matrices.columns; left += width) {
     for (std::size_t top = 0; top < matrices.rows; top += height) {
@@ -49,14 +50,15 @@ void stream(const Simd<T>& simd, const Matrices<T>& matrices, std::size_t thread
   }
 }
 
-// Streaming sends the output to memory, which costs little only if it would not have stayed in the
-// cache, or if its rows are a whole number of pages apart and so compete for the same few sets.
+// Streaming sends the output to memory. That pays if it would not have stayed in the cache anyway,
+// or if its rows are about a whole number of pages apart, and so compete for the same few sets.
 bool worth_streaming(const Transpose& problem, const DeviceInfo& device) {
-  constexpr std::size_t page = 4096;
+  if (problem.rows < Streaming<float>::tile_rows || problem.columns < 4) return false;
+  // The size reported can be that of a whole socket, which no one core gets to use.
+  const std::size_t cache_bytes = std::min<std::size_t>(device.cache_bytes, 32U << 20);
   const std::size_t row_bytes = problem.rows * element_bytes(problem.precision);
-  const bool rows_collide = row_bytes % page == 0 && problem.columns >= 256;
-  return problem.rows >= Streaming<float>::tile_rows &&
-         (rows_collide || 4 * problem.bytes() >= device.cache_bytes);
+  const bool rows_collide = (row_bytes + 32) % 4096 < 64 && problem.columns >= 256;
+  return rows_collide || 4 * problem.bytes() >= cache_bytes;
 }
 
 Prepared prepare(const Transpose& problem, Device& device, const Operands& operands) {
