@@ -21,11 +21,14 @@ struct Streaming {
     body = whole.block(halo, 0, (whole.rows - halo - spare_rows) / line * line, whole.columns);
   }
 
+  std::size_t down() const { return ceil_div(body.rows, tile_rows); }
   std::size_t across() const { return ceil_div(body.columns, tile_columns); }
-  std::size_t tiles() const { return ceil_div(body.rows, tile_rows) * across(); }
+  std::size_t tiles() const { return down() * across(); }
+  // Along A's rows is faster, but going down lets a tile hand the next one its halo.
   Matrices<T> tile(std::size_t index) const {
-    return body.block(index / across() * tile_rows, index % across() * tile_columns, tile_rows,
-                      tile_columns);
+    const std::size_t row = halo > 0 ? index % down() : index / across();
+    const std::size_t column = halo > 0 ? index / down() : index % across();
+    return body.block(row * tile_rows, column * tile_columns, tile_rows, tile_columns);
   }
 
   // Where B's rows do not start on a line, each column of the body is moved up until it does, by

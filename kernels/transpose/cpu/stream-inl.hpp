@@ -74,14 +74,14 @@ class ColumnWriter {
   std::size_t rows_ = 0;
 };
 
-// Reads `lanes` rows into a strip, and prefetches on into `next_strip`. For each cache line along
+// Reads `lanes` rows into a strip, and prefetches on into the next. For each cache line along
 // them it writes one column of the other tile, which is as many bytes.
 template <class T>
-HWY_INLINE void read_strip(const T* a, std::size_t stride, std::size_t columns, const T* next_strip,
-                           T* to, ColumnWriter<T>& writer) {
+HWY_INLINE void read_strip(const T* a, std::size_t stride, std::size_t columns, T* to,
+                           ColumnWriter<T>& writer) {
   constexpr std::ptrdiff_t lookahead = 4 * line<T>;
   for (const T* const end = a + columns; a < end; a += line<T>, to += line<T> * lanes<T>) {
-    const T* const wanted = lookahead + (end - a > lookahead ? a : next_strip - (end - a));
+    const T* const wanted = a + lookahead + (end - a > lookahead ? 0 : lanes<T> * stride - columns);
     for (std::size_t row = 0; row < lanes<T>; ++row) hwy::Prefetch(wanted + row * stride);
     HWY_UNROLL(4)
     for (std::size_t column = 0; column < line<T>; column += patch_columns<T>) {
@@ -99,15 +99,20 @@ void stream_tiles(const Streaming<T>& plan, std::size_t first, std::size_t end, 
   for (std::size_t index = first; index < end; ++index) {
     const Matrices<T> tile = plan.tile(index);
     T* const buffer = buffers + index % 2 * size;
+    const std::size_t halo_strips = plan.halo / lanes<T>;
+    // The halo is the end of the tile above, which the other buffer may hold already.
+    const std::size_t kept = index > first && index % plan.down() > 0 ? halo_strips : 0;
+    const T* const above = buffers + (index + 1) % 2 * size + plan.tile_rows / lanes<T> * strip<T>;
+    for (std::size_t i = 0; i < kept; ++i) {
+      std::copy_n(above + i * strip<T>, tile.columns * lanes<T>, buffer + i * strip<T>);
+    }
     const T* const top = tile.a - plan.halo * tile.a_stride;
-    const std::size_t strips = (plan.halo + tile.rows) / lanes<T>;
-    for (std::size_t i = 0; i < strips; ++i) {
-      const T* const a = top + i * lanes<T> * tile.a_stride;
-      const T* const next = i + 1 < strips ? a + lanes<T> * tile.a_stride : top + tile.columns;
-      read_strip(a, tile.a_stride, tile.columns, next, buffer + i * strip<T>, writer);
+    for (std::size_t i = kept; i < halo_strips + tile.rows / lanes<T>; ++i) {
+      read_strip(top + i * lanes<T> * tile.a_stride, tile.a_stride, tile.columns,
+                 buffer + i * strip<T>, writer);
     }
     while (!writer.done()) writer.write();
-    writer = {buffer + plan.halo / lanes<T> * strip<T>, tile};
+    writer = {buffer + halo_strips * strip<T>, tile};
   }
   while (!writer.done()) writer.write();
   hwy::FlushStream();

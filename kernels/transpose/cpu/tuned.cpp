@@ -12,14 +12,14 @@ namespace {
 
 constexpr std::size_t least_bytes_a_thread = 256U << 10;
 
-// Wide blocks are two cache lines of B tall, so that each line is finished before another can evict
+// Wide blocks are one cache line of B tall, so that each line is finished before another can evict
 // it. They are shared among the threads of the enclosing parallel region.
 template <class T>
 void transpose_blocks(const Simd<T>& simd, const Matrices<T>& matrices) {
   constexpr std::size_t block_bytes = 16U << 10;
   const std::size_t width = std::min<std::size_t>(matrices.columns, 1024);
   const std::size_t height =
-      std::max<std::size_t>(128, block_bytes / std::bit_ceil(width)) / sizeof(T);
+      std::max<std::size_t>(64, block_bytes / std::bit_ceil(width)) / sizeof(T);
 #pragma omp for collapse(2) nowait
   for (std::size_t left = 0; left < matrices.columns; left += width) {
     for (std::size_t top = 0; top < matrices.rows; top += height) {
