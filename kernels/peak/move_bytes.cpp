@@ -3,17 +3,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "common/arithmetic.hpp"
 #include "common/embedded.hpp"
+#include "common/stopwatch.hpp"
 #include "kernels/peak/cpu/move_bytes.hpp"
 #include "kernels/peak/problem.hpp"
 
 namespace ladder::peak {
 namespace {
 
-Launch move_with_kernel(Device& device, const Operands& operands) {
-  constexpr std::size_t vector_bytes = 16;
+Launch move_with_kernel(Device& device, const Operands& operands, bool past_cache) {
+  const bool whole_lines = !device.info().is_gpu && operands.longest_bytes() >= 4096;
+  const std::size_t vector_bytes = whole_lines ? 64 : 16;
   std::string text = "#define FOR_EACH_INPUT(DO)";
   std::vector<Argument> arguments{operands.output, operands.output.bytes / vector_bytes};
   for (int index = 0; const Buffer& input : operands.inputs) {
@@ -21,10 +24,22 @@ Launch move_with_kernel(Device& device, const Operands& operands) {
     arguments.insert(arguments.end(), {input, input.bytes / vector_bytes});
   }
   text += '\n' + embedded_source("kernels/peak/portable/move_bytes.cl");
-  const std::size_t group_size = std::min<std::size_t>(256, device.info().max_group_size);
-  const std::size_t groups = ceil_div(operands.longest_bytes(), vector_bytes * group_size);
-  return device.compile({.text = text, .entry = "move_bytes"})
-      .bind(Grid::linear(groups, group_size), std::move(arguments));
+  const Grid grid = line_of(ceil_div(operands.longest_bytes(), vector_bytes), device.info());
+  return device
+      .compile({.text = text,
+                .entry = "move_bytes",
+                .defines = {{"VECTOR_BYTES", vector_bytes}, {"PAST_CACHE", past_cache}}})
+      .bind(grid, std::move(arguments));
+}
+
+double least_seconds(Device& device, const Launch& launch) {
+  launch();
+  double least = device.time(launch, Cache::hot);
+  const Stopwatch elapsed;
+  for (int runs = 1; runs < 20 && elapsed.seconds() < 0.01; ++runs) {
+    least = std::min(least, device.time(launch, Cache::hot));
+  }
+  return least;
 }
 
 const bool registered = add_variant(
@@ -33,14 +48,25 @@ const bool registered = add_variant(
                         .step = 1,
                         .backends = {Backend::cpu, Backend::opencl, Backend::cuda}},
                        [](const Copy& /*problem*/, Device& device, const Operands& operands) {
+                         // Pages never written all read as one, which would mislead the choice of a
+                         // way.
+                         device.fill(operands.inputs[0], std::byte{1});
                          return Prepared{move_bytes(device, operands)};
                        }));
 
 }  // namespace
 
 Launch move_bytes(Device& device, const Operands& operands) {
-  if (device.info().backend != Backend::cpu) return move_with_kernel(device, operands);
-  return move_with_threads(operands, device.info().compute_units);
+  if (device.info().is_gpu) return move_with_kernel(device, operands, false);
+  // Whether a CPU's stores should bypass the cache depends on the machine and the size.
+  const std::vector<Launch> ways =
+      device.info().backend == Backend::cpu
+          ? ways_to_move_with_threads(operands, device.info().compute_units)
+          : std::vector{move_with_kernel(device, operands, false),
+                        move_with_kernel(device, operands, true)};
+  std::map<double, Launch> by_time;
+  for (const Launch& way : ways) by_time.emplace(least_seconds(device, way), way);
+  return by_time.begin()->second;
 }
 
 }  // namespace ladder::peak

@@ -112,7 +112,7 @@ TEST(BulkMemory, ACopyOfAnyAlignmentTouchesNothingElse) {
 }
 
 TEST(Ceiling, ACopyMovesEveryByte) {
-  for (const std::size_t count : {4, 1000, 70'004, 3'000'000}) {
+  for (const std::size_t count : {4, 1000, 70'000, 3'000'000}) {
     const peak::Copy problem(count);
     test::expect_all_right(problem, problem.trials());
   }

@@ -1,16 +1,13 @@
-// Read a cache line of each input, and write one of the output. Whether stores should bypass the
-// cache, and whether threads pay, depends on the machine and the size, so each way is tried.
+// Read a cache line of each input, and write one of the output.
 #include "kernels/peak/cpu/move_bytes.hpp"
 
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <limits>
-#include <map>
 #include <set>
 
 #include "common/arithmetic.hpp"
-#include "common/stopwatch.hpp"
+#include "common/thread_placement.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/peak/cpu/move_bytes.cpp"
@@ -118,30 +115,17 @@ Launch mover(const Operands& operands, Stores stores, std::size_t threads) {
   };
 }
 
-double least_seconds(const Launch& launch) {
-  double least = std::numeric_limits<double>::max();
-  const Stopwatch elapsed;
-  for (int runs = 0; runs < 2 || (runs < 20 && elapsed.seconds() < 0.01); ++runs) {
-    const Stopwatch stopwatch;
-    launch();
-    least = std::min(least, stopwatch.seconds());
-  }
-  return least;
-}
-
 }  // namespace
 
-Launch move_with_threads(const Operands& operands, std::size_t threads) {
-  std::set teams{threads};
-  if (operands.longest_bytes() <= 1U << 20) teams.insert(1);
-  std::map<double, Launch> by_time;
-  for (const std::size_t team : teams) {
-    for (const Stores stores : {Stores::cached, Stores::past_cache, Stores::by_memcpy}) {
-      const Launch launch = mover(operands, stores, team);
-      by_time.emplace(least_seconds(launch), launch);
-    }
+std::vector<Launch> ways_to_move_with_threads(const Operands& operands, std::size_t threads) {
+  spread_openmp_threads(threads);  // as they will be when sampled
+  std::vector<Launch> ways;
+  for (const Stores stores : {Stores::cached, Stores::past_cache, Stores::by_memcpy}) {
+    ways.push_back(mover(operands, stores, threads));
+    if (threads > 1 && operands.longest_bytes() <= 1U << 20)
+      ways.push_back(mover(operands, stores, 1));
   }
-  return by_time.begin()->second;
+  return ways;
 }
 
 }  // namespace ladder::peak

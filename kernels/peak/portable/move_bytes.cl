@@ -1,19 +1,36 @@
 // Read one vector of each input, and write one of the output. FOR_EACH_INPUT lists the inputs.
 
-#define PARAMETER(i) , __global const uint4 *in##i, ulong count##i
-#define READ(i)                                                         \
-  if (index < count##i) {                                               \
-    const uint4 read = in##i[index];                                    \
-    all.x ^= read.x, all.y ^= read.y, all.z ^= read.z, all.w ^= read.w; \
-  }
+#if VECTOR_BYTES == 64  // a cache line, for OpenCL on a CPU
+typedef uint16 Vector;
+#define NO_BITS 0
+INLINE Vector mix_bits(Vector a, Vector b) { return a ^ b; }
+INLINE bool is_rare(Vector bits) { return all(bits == 0x12345); }
+#else
+typedef uint4 Vector;
+#define NO_BITS make_uint4(0, 0, 0, 0)
+INLINE Vector mix_bits(Vector a, Vector b) {
+  return make_uint4(a.x ^ b.x, a.y ^ b.y, a.z ^ b.z, a.w ^ b.w);
+}
+INLINE bool is_rare(Vector bits) {
+  return bits.x == 1 && bits.y == 2 && bits.z == 3 && bits.w == 4;
+}
+#endif
 
-__kernel void move_bytes(__global uint4* out, ulong count FOR_EACH_INPUT(PARAMETER)) {
+#define PARAMETER(i) , __global const Vector *in##i, ulong count##i
+#define READ(i) \
+  if (index < count##i) bits = mix_bits(bits, in##i[index]);
+
+__kernel void move_bytes(__global Vector* out, ulong count FOR_EACH_INPUT(PARAMETER)) {
   const ulong index = get_global_id(0);
-  uint4 all = make_uint4(0, 0, 0, 0);
+  Vector bits = NO_BITS;
   FOR_EACH_INPUT(READ)
   if (index < count) {
-    out[index] = all;
-  } else if (all.x == 1 && all.y == 2 && all.z == 3 && all.w == 4) {
+#if PAST_CACHE
+    __builtin_nontemporal_store(bits, out + index);
+#else
+    out[index] = bits;
+#endif
+  } else if (is_rare(bits)) {
     *(__global uchar*)out = 0;  // as good as never, but it keeps the reads from being dropped
   }
 }
