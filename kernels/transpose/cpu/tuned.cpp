@@ -10,13 +10,13 @@
 namespace ladder::transpose::cpu {
 namespace {
 
+constexpr std::size_t block_bytes = 16U << 10;
 constexpr std::size_t least_bytes_a_thread = 256U << 10;
 
 // Wide blocks are one cache line of B tall, so that each line is finished before another can evict
 // it. They are shared among the threads of the enclosing parallel region.
 template <class T>
 void transpose_blocks(const Simd<T>& simd, const Matrices<T>& matrices) {
-  constexpr std::size_t block_bytes = 16U << 10;
   const std::size_t width = std::min<std::size_t>(matrices.columns, 1024);
   const std::size_t height =
       std::max<std::size_t>(64, block_bytes / std::bit_ceil(width)) / sizeof(T);
@@ -30,6 +30,8 @@ void transpose_blocks(const Simd<T>& simd, const Matrices<T>& matrices) {
 
 template <class T>
 void transpose_in_cache(const Simd<T>& simd, const Matrices<T>& matrices, std::size_t threads) {
+  if (matrices.rows * matrices.columns * sizeof(T) <= block_bytes)
+    return simd.transpose_block(matrices);
   if (threads == 1) return transpose_blocks(simd, matrices);
 #pragma omp parallel num_threads(threads)
   transpose_blocks(simd, matrices);
