@@ -62,7 +62,9 @@ def test_a_variant_keeps_its_own_colour(figures):
     for figure in figures.values():
         [legend] = figure.legends
         for text, line in zip(legend.get_texts(), legend.get_lines(), strict=False):
-            colours.setdefault(text.get_text().strip(), set()).add(line.get_color())
+            colours.setdefault(text.get_text().strip().removeprefix("Gemm "), set()).add(
+                line.get_color()
+            )
     ladder = [colours[name] for name in ("cublas", "naive", "tiled", "tuned", "split (emulated)")]
     assert [len(used) for used in ladder] == [1] * 5
     assert len(set.union(*ladder)) == 5

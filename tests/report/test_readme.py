@@ -40,6 +40,18 @@ def test_the_best_plain_rung_stands_beside_an_emulated_one(report, tmp_path):
     assert line == ["1024x1024x1024", "50.9 µs", "49.7 µs, 1.02×", "17.3 µs, 2.94×"]
 
 
+def test_the_best_rung_is_neither_the_widest_nor_a_specialist(report, tmp_path):
+    times = {"flat": (9, 9, 9, 9), "tiny": (0.1,), "tuned": (1, 1, 1)}
+    entries = [
+        entry(f"Transpose/cpu/{variant}/f32/8x{n}", time)
+        for variant, series in times.items()
+        for n, time in enumerate(series, 1)
+    ]
+    write(tmp_path / "box/transpose.standard.json", entries)
+    report("readme", tmp_path)
+    assert table_lines((tmp_path / "README.md").read_text())[0] == ["shape", "cpu tuned"]
+
+
 def test_a_folder_without_results_is_refused(report, tmp_path):
     assert report("readme", tmp_path).status == 2
     assert list(tmp_path.iterdir()) == []

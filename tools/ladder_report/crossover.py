@@ -29,15 +29,6 @@ def _sentence(series: Series, cpu: Series, sizes: dict[Problem, int]) -> str:
     return f"faster than the CPU {', '.join(parts)}" if parts else ""
 
 
-def _fastest_on_cpu(ladder: Ladder) -> Series:
-    fastest: Series = {}
-    for rung in ladder.rungs("cpu"):
-        for problem, row in ladder.series[rung].items():
-            if problem not in fastest or row.time < fastest[problem].time:
-                fastest[problem] = row
-    return fastest
-
-
 def crossovers(ladder: Ladder, rungs: Collection[Rung]) -> list[Block]:
     """Against the CPU's baseline, and against its fastest variant where that differs."""
     if ladder.is_ceiling:
@@ -49,7 +40,7 @@ def crossovers(ladder: Ladder, rungs: Collection[Rung]) -> list[Block]:
                 by_flavour[problem.flavour][rung][problem] = row
     rivals = {
         str(ladder.baseline("cpu")): ladder.cpu_library,
-        "the fastest CPU variant at each size": _fastest_on_cpu(ladder),
+        "the fastest CPU variant at each size": ladder.fastest(ladder.rungs("cpu")),
     }
     blocks: list[Block] = []
     for flavour, sizes in ladder.sweeps(_FEWEST_SIZES).items():

@@ -1,6 +1,5 @@
 """The rows of one operation in one precision, and the questions that they answer."""
 
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -75,14 +74,27 @@ class Ladder:
             for emulated in (False, True):
                 group = [rung for rung in ours if self.is_emulated(rung) == emulated]
                 if group:
-                    chosen.add(max(group, key=self._merit))
+                    chosen.add(self._best(group))
         # Ways to transfer are alternatives, and none replaces another.
         every = self.operation == "Transfer"
         return [rung for rung in self.series if every or rung.is_reference or rung in chosen]
 
-    def _merit(self, rung: Rung) -> tuple[int, float]:
-        rows = self.series[rung].values()
-        return len(rows), -statistics.geometric_mean(row.time for row in rows)
+    def fastest(self, rungs: Iterable[Rung]) -> Series:
+        """Of these rungs' rows, the fastest at each problem."""
+        fastest: Series = {}
+        for rung in rungs:
+            for problem, row in self.series[rung].items():
+                if problem not in fastest or row.time < fastest[problem].time:
+                    fastest[problem] = row
+        return fastest
+
+    def _best(self, rungs: list[Rung]) -> Rung:
+        """The nearest to the fastest over all problems; one that it left out earns it nothing."""
+        fastest = self.fastest(rungs)
+        return max(
+            rungs,
+            key=lambda rung: sum(ratios_over(fastest, self.series[rung], "median_s").values()),
+        )
 
     def sweeps(self, least: int) -> dict[str, dict[Problem, int]]:
         """For each flavour run at that many sizes n or more: its problems, by rising n."""
@@ -103,12 +115,12 @@ class Ladder:
         return f"{self.operation}.{flavour}" if flavour else self.operation
 
 
-def ratios_over(cpu: Series, series: Series, counter: str) -> Ratios:
-    """How many times faster than the CPU's rows, by `median_s` or by `end_to_end_s`."""
+def ratios_over(rival: Series, series: Series, counter: str) -> Ratios:
+    """How many times faster than the rival's rows, by `median_s` or by `end_to_end_s`."""
     return {
-        problem: (cpu[problem].get(counter) or cpu[problem].time) / time
+        problem: (rival[problem].get(counter) or rival[problem].time) / time
         for problem, row in series.items()
-        if problem in cpu and (time := row.get(counter))
+        if problem in rival and (time := row.get(counter))
     }
 
 

@@ -11,6 +11,7 @@ from .rows import BACKENDS, Row
 from .settings import Context, conflicts, devices, settings, warnings
 
 _SUITES = ("standard", "large", "scaling", "quick")
+_BESIDE_THE_KERNEL = {"suite", "options", "transfer"}
 
 
 @dataclass
@@ -89,11 +90,21 @@ class Machine:
             topics.setdefault(str(ladder), []).append((run, ladder))
         return topics
 
+    @cached_property
+    def main_ladders(self) -> list[Ladder]:
+        """Those whose kernels ran under the first run's settings, for pictures across suites."""
+        first = self.runs[0].settings
+        runs = (r for r in self.runs if {*conflicts(first, r.settings)} <= _BESIDE_THE_KERNEL)
+        return [ladder for run in runs for ladder in run.ladders]
+
     def description(self) -> list[Block]:
         """Every value that its files hold for each setting."""
         values: dict[str, dict[str, None]] = {}
         for file in self.files:
-            context = file.context | {"date": file.context.get("date", "")[:10]}
+            context = settings(file.context) | {
+                "commit": file.context.get("commit", ""),
+                "date": file.context.get("date", "")[:10],
+            }
             for key, value in context.items():
                 if value:
                     values.setdefault(key, {})[value] = None
@@ -110,7 +121,7 @@ class Machine:
             f"{backend}: {line((key for key in keys if key.startswith(prefix)), prefix)}"
             for backend in BACKENDS
             if (prefix := f"{backend}_") + "device" in values
-        ] or [line(("host_name", "num_cpus", "mhz_per_cpu", "library_build_type"))]
+        ] or [line(("host_name", "num_cpus", "library_build_type"))]
         lines.append(line(key for key in keys if "blas" in key and "warning" not in key))
         lines.append(line(("input", "transfer", "options", "compiler", "commit", "date")))
         lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in warnings(f.context))

@@ -22,7 +22,8 @@ table { border-collapse: collapse; font-size: 0.9em; font-variant-numeric: tabul
         overflow-wrap: normal }
 th, td { padding: 0.15rem 0.7rem; text-align: left; border-bottom: 1px solid #ddd }
 th { border-bottom-color: #1a1a1a }
-.number { text-align: right; white-space: nowrap }
+.number, th, td:not(:last-child) { white-space: nowrap }
+.number { text-align: right }
 .loss { color: #b33c00 }
 """
 

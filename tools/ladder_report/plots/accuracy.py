@@ -61,7 +61,7 @@ def _draw(problem: Problem, points: Points, styles: dict[str, Style], figure: Fi
 def accuracy_charts(machine: Machine, styles: dict[str, Style]) -> Iterator[Chart]:
     """At the largest of the shapes that the most variants ran."""
     by_problem: dict[Problem, Points] = defaultdict(dict)
-    gemms = (ladder for run in machine.runs for ladder in run.ladders if ladder.operation == "Gemm")
+    gemms = (ladder for ladder in machine.main_ladders if ladder.operation == "Gemm")
     for ladder in gemms:
         for rung, series in ladder.series.items():
             for problem, row in series.items():

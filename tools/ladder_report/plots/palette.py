@@ -15,7 +15,7 @@ class Style(NamedTuple):
 # Okabe and Ito's colours, then some of Paul Tol's: both sets are safe for colour-blind readers.
 _COLOURS = (
     *("#0072b2", "#d55e00", "#e69f00", "#009e73", "#56b4e9", "#cc79a7"),
-    *("#332288", "#999933", "#882255", "#ddcc77", "#44aa99"),
+    *("#332288", "#999933", "#882255", "#ddcc77", "#44aa99", "#117733", "#aa4499"),
 )
 _MARKERS = "oDv^<>PXph*d"
 _PINNED = {"tuned": 0, "split": 1, "naive": 2, "tiled": 3}

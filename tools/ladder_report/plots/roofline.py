@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -17,6 +18,7 @@ from .chart import Chart
 from .palette import GREY, Style
 
 _PRODUCTS_PER_SPLIT = 3
+_OPERATION_MARKERS = {"Gemm": "o", "Elementwise": "s", "Expression": "^"}
 _ROOF_LINES: dict[str, LineStyle] = {
     "FMA peak": "-",
     "tensor peak": "--",
@@ -24,20 +26,25 @@ _ROOF_LINES: dict[str, LineStyle] = {
 }
 
 
+class _Cloud(NamedTuple):
+    operation: str
+    variant: str
+    title: str
+
+
 @dataclass
 class _Panel:
     bandwidth: float
     roofs: dict[str, float]
-    points: dict[tuple[str, str], list[tuple[float, float]]]  # by variant and its title
+    points: dict[_Cloud, list[tuple[float, float]]]
 
 
 def _peak_rows(machine: Machine, backend: str, flavour: str) -> Iterator[tuple[str, int, Row]]:
-    for run in machine.runs:
-        for ladder in run.ladders:
-            series = ladder.series.get(Rung(backend, "tuned"), {}) if ladder.is_ceiling else {}
-            for problem, row in series.items():
-                if problem.flavour == flavour:
-                    yield ladder.precision, problem.size or 0, row
+    for ladder in machine.main_ladders:
+        series = ladder.series.get(Rung(backend, "tuned"), {}) if ladder.is_ceiling else {}
+        for problem, row in series.items():
+            if problem.flavour == flavour:
+                yield ladder.precision, problem.size or 0, row
 
 
 def _peak_flops(machine: Machine, backend: str, flavour: str, precision: str) -> float:
@@ -46,20 +53,20 @@ def _peak_flops(machine: Machine, backend: str, flavour: str, precision: str) ->
 
 
 def _panel(machine: Machine, backend: str, ladders: list[Ladder]) -> _Panel | None:
-    points: dict[tuple[str, str], list[tuple[float, float]]] = {}
+    points: dict[_Cloud, list[tuple[float, float]]] = {}
     for ladder in ladders:
         for rung in ladder.leaders:
             for row in ladder.series[rung].values() if rung.backend == backend else ():
                 flops, traffic = row.get("flops"), row.get("bytes_per_second")
                 if flops and traffic:
-                    name = rung.variant, ladder.variant_title(rung)
-                    points.setdefault(name, []).append((flops / traffic, flops))
+                    cloud = _Cloud(ladder.operation, rung.variant, ladder.variant_title(rung))
+                    points.setdefault(cloud, []).append((flops / traffic, flops))
     precision = ladders[0].precision
     peaks = {
         "FMA peak": _peak_flops(machine, backend, "fma", precision),
         "tensor peak": _peak_flops(machine, backend, "tensor", precision),
     }
-    if any(variant != title for variant, title in points):
+    if any(cloud.variant != cloud.title for cloud in points):
         halves = _peak_flops(machine, backend, "tensor", "f16") or peaks["tensor peak"]
         peaks |= {"tensor peak": 0, "a third of the tensor peak": halves / _PRODUCTS_PER_SPLIT}
     roofs = {name: peak for name, peak in peaks.items() if peak}
@@ -77,10 +84,10 @@ def _draw_panel(axes: Axes, panel: _Panel, styles: dict[str, Style]) -> dict[str
     marks = [intensity for points in panel.points.values() for intensity, _ in points]
     marks += [peak / panel.bandwidth for peak in panel.roofs.values()]
     left, right = min(marks) / 2, max(marks) * 2
-    for (variant, title), points in panel.points.items():
-        style = styles[variant]
+    for cloud, points in panel.points.items():
+        style = Style(styles[cloud.variant].color, _OPERATION_MARKERS.get(cloud.operation, "*"))
         axes.plot(*zip(*points, strict=True), style.marker, color=style.color, mec="white", mew=0.3)
-        legend[title] = sample(style, "")
+        legend[f"{cloud.operation} {cloud.title}"] = sample(style, "")
     for name, peak in panel.roofs.items():
         corners = [left, peak / panel.bandwidth, right], [left * panel.bandwidth, peak, peak]
         axes.plot(*corners, color=GREY, linestyle=_ROOF_LINES[name], zorder=1)
@@ -101,16 +108,17 @@ def _draw(
         peaks = " and ".join(units.quantity(peak, "FLOP/s") for peak in panel.roofs.values())
         axes.set_title(f"{backend}, {units.quantity(panel.bandwidth, 'B/s')}\n{peaks}")
     row[0].set_ylabel("rate")
-    legend_below(figure, legend)
+    legend_below(
+        figure, dict(sorted(legend.items(), key=lambda item: (item[0] in _ROOF_LINES, item[0])))
+    )
 
 
 def roofline_charts(machine: Machine, styles: dict[str, Style]) -> Iterator[Chart]:
     by_precision: dict[str, list[Ladder]] = {}
-    for topic in machine.topics.values():
-        for _, ladder in topic:
-            if not ladder.is_ceiling:
-                by_precision.setdefault(ladder.precision, []).append(ladder)
-    for precision, ladders in by_precision.items():
+    for ladder in machine.main_ladders:
+        if not ladder.is_ceiling:
+            by_precision.setdefault(ladder.precision, []).append(ladder)
+    for precision, ladders in sorted(by_precision.items(), key=lambda item: item[0] != "f32"):
         backends = {name: panel for name in BACKENDS if (panel := _panel(machine, name, ladders))}
         if backends:
             caption = (
