@@ -20,6 +20,7 @@ LineStyle = Literal["-", "--", ":", ""]
 
 _LEGEND_LINE = 0.2  # inches
 _CHARACTERS_PER_INCH = 12
+_USUAL_NAME = 16
 
 
 def shorten(text: str, limit: int = 40) -> str:
@@ -33,6 +34,12 @@ def panels(
     figure.set_size_inches(WIDTH if columns > 1 else 0.75 * WIDTH, height)
     figure.suptitle(shorten(title, 80), fontweight="bold", fontsize=11)
     return [list(row) for row in figure.subplots(rows, columns, squeeze=False, **options)]
+
+
+def widen_for(figure: Figure, names: list[str]) -> None:
+    """Room for the longest name beside each panel, beyond the usual."""
+    extra = sum(max(0, len(shorten(name)) - _USUAL_NAME) for name in names)
+    figure.set_figwidth(figure.get_figwidth() + extra / _CHARACTERS_PER_INCH)
 
 
 def sample(style: Style, linestyle: LineStyle = "-") -> Line2D:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from .. import units
 from ..ladder import Ladder
 from ..rows import Rung
-from .axes import label_ticks, legend_below, name_bars, panels, sample, shorten, times
+from .axes import label_ticks, legend_below, name_bars, panels, sample, shorten, times, widen_for
 from .chart import Chart
 from .palette import BASELINE, Style
 
@@ -28,7 +28,7 @@ def _draw_backend(
         mean = geometric_mean(speedups)
         axes.barh(place, mean, height=0.7, color=styles[rung.variant].color)
         axes.plot(speedups, [place] * len(speedups), "o", color=_SHAPE_DOT, mec="white", mew=0.5)
-        name = f"{shorten(ladder.variant_title(rung), 24)}\n{units.speedup(mean)}"
+        name = f"{shorten(ladder.variant_title(rung))}\n{units.speedup(mean)}"
         if len(speedups) < len(ladder.problems):
             name += f" ({len(speedups)} of {len(ladder.problems)})"
         names.append(name)
@@ -50,6 +50,7 @@ def _draw(
 ) -> None:
     slots = max(map(len, rungs.values()))
     [row] = panels(figure, title, 1, len(rungs), 1.3 + 0.4 * slots)
+    widen_for(figure, [max((rung.variant for rung in group), key=len) for group in rungs.values()])
     for (backend, group), axes in zip(rungs.items(), row, strict=True):
         _draw_backend(axes, ladder, group, slots, styles)
         axes.set_title(backend)
