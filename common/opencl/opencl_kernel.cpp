@@ -4,6 +4,7 @@
 
 #include "common/embedded.hpp"
 #include "common/errors.hpp"
+#include "common/opencl/build_log.hpp"
 #include "common/opencl/opencl.hpp"
 
 namespace ladder::opencl {
@@ -69,13 +70,13 @@ std::string build_options(const Source& source, const cl::Device& device) {
 std::unique_ptr<Kernel> build_kernel(const Source& source, const cl::CommandQueue& queue) {
   const auto device = queue.getInfo<CL_QUEUE_DEVICE>();
   cl_int status = CL_SUCCESS;
-  const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(),
-                            source.text_after(embedded_source("common/opencl/prelude.cl")), false,
-                            &status);
+  const std::string text = source.text_after(embedded_source("common/opencl/prelude.cl"));
+  const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), text, false, &status);
   check(status, "creating a program");
   if (program.build({device}, build_options(source, device).c_str()) != CL_SUCCESS) {
-    throw DeviceFault(fmt::format("{} did not compile:\n{}", source.entry,
-                                  program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device)));
+    throw DeviceFault(
+        fmt::format("{} did not compile:\n{}", source.entry,
+                    with_marked_lines(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), text)));
   }
   return std::make_unique<OpenClKernel>(program, source.entry, queue);
 }
