@@ -1,6 +1,7 @@
 // CLBlast at its best: with the parameters that its own tuners found for this device.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "common/names.hpp"
 #include "kernels/gemm/opencl/clblast.hpp"
@@ -15,15 +16,35 @@ ClblastTuning& tuning() {
   return given;
 }
 
-Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
-  const ClblastKernels kernels = tuning().kernels(gemm.precision);
-  std::vector<std::string> names;
-  for (const auto& kernel : kernels) names.push_back(kernel.first);
+Launch launch_with(const ClblastKernels& kernels, const Gemm& gemm, Device& device,
+                   const Operands& operands) {
+  const auto parameters = std::make_shared<ClblastOverride>(device, gemm.precision, kernels);
+  parameters->apply();
+  return in_sequence({[parameters] { parameters->apply(); }, clblast_gemm(gemm, device, operands)});
+}
 
-  const auto override = std::make_shared<ClblastOverride>(device, gemm.precision, kernels);
-  override->apply();
-  return {in_sequence({[override] { override->apply(); }, clblast_gemm(gemm, device, operands)}),
-          fmt::format("tuned {}", fmt::join(names, ", "))};
+double seconds_of(const Launch& launch, Device& device) {
+  launch();  // compiles
+  device.finish();
+  return std::min(device.time(launch, Cache::hot), device.time(launch, Cache::hot));
+}
+
+Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
+  ClblastKernels kernels = tuning().kernels(gemm.precision);
+  if (!kernels.contains("Xgemm") || kernels.contains("GemmRoutine")) {
+    return {launch_with(kernels, gemm, device, operands), "tuned"};
+  }
+  // Below some size CLBlast runs a direct kernel in place of the one that was tuned. The shipped
+  // size would hide the tuning on all but large shapes, so the faster of the two runs.
+  const auto switching_at = [&](std::size_t size) {
+    kernels["GemmRoutine"] = {{"XGEMM_MIN_INDIRECT_SIZE", size}};
+    return launch_with(kernels, gemm, device, operands);
+  };
+  const Launch direct = switching_at(1U << 20);
+  const Launch indirect = switching_at(0);
+  return seconds_of(direct, device) < seconds_of(indirect, device)
+             ? Prepared{direct, "tuned, direct kernel"}
+             : Prepared{indirect, "tuned, main kernel"};
 }
 
 Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
