@@ -48,6 +48,11 @@ std::filesystem::path scratch_path(const std::string& name) {
   return folder.path / name;
 }
 
+std::string write_scratch(const std::string& name, const std::string& text) {
+  std::ofstream(scratch_path(name), std::ios::binary) << text;
+  return scratch_path(name);
+}
+
 std::string read_file(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();

@@ -21,6 +21,9 @@ Outcome run_bench(std::vector<std::string> arguments);
 // A path in a folder that is removed when the tests end.
 std::filesystem::path scratch_path(const std::string& name);
 
+// Returns the file's scratch_path().
+std::string write_scratch(const std::string& name, const std::string& text);
+
 std::string read_file(const std::filesystem::path& path);
 
 }  // namespace ladder::test
