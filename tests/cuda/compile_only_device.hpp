@@ -26,6 +26,7 @@ class CompileOnlyDevice final : public Device {
  private:
   struct Unloaded : Kernel {
     std::size_t max_group_size() const override { return 1024; }
+    std::size_t local_bytes() const override { return 0; }
     Launch bind(const Grid&, std::vector<Argument>) const override {
       return [] {};
     }
