@@ -101,7 +101,8 @@ Estimate estimate(Estimate x, Estimate y, Estimate z) {
   constexpr double ulps = describe(op).ulps;
   const double value = compute<op>(x.value, y.value, z.value);
   const bool exact_operands = x.radius + y.radius + z.radius == 0;
-  double radius = exact_operands ? 0 : bounds::inherited<op>(value, x, y, z);
+  constexpr double outward = 1 + 4 * std::numeric_limits<double>::epsilon();  // bounds round too
+  double radius = exact_operands ? 0 : outward * bounds::inherited<op>(value, x, y, z);
   if (radius == Estimate::unbounded) return Estimate::unknown();
   if (ulps == 0 || std::isnan(value) || (radius == 0 && value == 0)) return {value, radius};
   if (ulps < 1 && exact_operands && bounds::is_float(value) && bounds::is_float(x.value) &&

@@ -58,6 +58,12 @@ TEST(Check, LetsRoundingDecideOnlyAtAStep) {
   EXPECT_FALSE(admits("if(a>0,log(a),1/(a/3*3-a))", {2}, 5));
 }
 
+TEST(Check, AnUndecidedChoiceAdmitsBothBranchesHoweverFarApart) {
+  for (const double branch : {-1e20, 2.0}) {
+    EXPECT_TRUE(admits("if(a/b,c,2)", {1e-7, 3e38, -1e20}, branch));
+  }
+}
+
 TEST(Check, WantsNanAndInfinityInTheirPlaces) {
   EXPECT_TRUE(admits("sqrt(a)", {-1}, nan));
   EXPECT_FALSE(admits("sqrt(a)", {-1}, 0));

@@ -265,6 +265,7 @@ TEST(Expressions, AreRightPast32BitsOfLength) {
     if (device->available_bytes() < 6 * bytes || device->info().max_buffer_bytes < bytes) continue;
     for (const Variant* variant : ladder_of(problem, device->info().backend)) {
       expect_right_past_32_bits(*variant, problem, *device);
+      RecordProperty(fmt::format("{}_{}", name_of(device->info().backend), variant->name), "ran");
       ran = true;
     }
   }
