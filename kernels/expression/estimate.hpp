@@ -110,17 +110,16 @@ Estimate estimate(Estimate x, Estimate y, Estimate z) {
     return {value, 0};
   }
 
-  if (std::isfinite(value)) {
-    // In float64 the reference rounds as much as the kernel. A device may flush subnormals.
-    constexpr double relative = ulps * (Limits::epsilon() + std::numeric_limits<double>::epsilon());
-    radius += relative * (std::abs(value) + radius) + Limits::min();
-    if (std::abs(value) + radius <= Limits::max()) return {value, radius};
-    if (std::abs(value) - radius <= Limits::max()) return Estimate::unknown();
-  }
-  // A product that overflows alone need not overflow in a fused multiply-add.
-  const bool may_fuse = (op == Op::mul || op == Op::pow || op == Op::div) && x.value != 0 &&
-                        y.value != 0 && std::isfinite(x.value) && std::isfinite(y.value);
-  return may_fuse ? Estimate::unknown() : Estimate{std::copysign(Estimate::unbounded, value), 0};
+  // An infinite operand, or a pole.
+  const bool has_zero = x.value == 0 || (describe(op).arity > 1 && y.value == 0);
+  if (std::isinf(value) && (std::isinf(x.value) || std::isinf(y.value) || has_zero))
+    return {value, 0};
+
+  // In float64 the reference rounds as much as the kernel. A device may flush subnormals.
+  constexpr double relative = ulps * (Limits::epsilon() + std::numeric_limits<double>::epsilon());
+  radius += relative * (std::abs(value) + radius) + Limits::min();
+  // What overflows alone need not overflow when it is fused with the next addition.
+  return std::abs(value) + radius <= Limits::max() ? Estimate{value, radius} : Estimate::unknown();
 }
 
 }  // namespace ladder::expression

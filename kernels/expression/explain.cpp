@@ -17,12 +17,14 @@ std::string explain(const Formula& formula, Precision precision) {
       "postfix:    {}\n"
       "operations: {} as written, {} with repeats shared, {} with constants folded and cheap "
       "powers\n\n"
-      "The tuned kernel for a GPU, in {}; x[k] is an element of the k-th array:\n\n{}",
+      "The tuned kernel for an NVIDIA GPU, in {}; x[k] is an element of the k-th array:\n\n{}",
       formula.title,
       written.arrays.empty() ? "none" : fmt::to_string(fmt::join(written.arrays, " ")),
       postfix(written), written.operation_count(), share_repeats(written).operation_count(),
       tuned.operation_count(), name_of(precision),
-      generate(tuned, precision, best_walk(tuned, {.is_gpu = true})).text);
+      generate(tuned, precision,
+               best_plan(tuned, precision, {.is_gpu = true, .compute_capability = 90}))
+          .text);
 }
 
 }  // namespace ladder::expression

@@ -68,8 +68,13 @@ TEST(Check, WantsNanAndInfinityInTheirPlaces) {
   EXPECT_TRUE(admits("sqrt(a)", {-1}, nan));
   EXPECT_FALSE(admits("sqrt(a)", {-1}, 0));
   EXPECT_FALSE(admits("sqrt(a)", {2}, nan));
-  EXPECT_TRUE(admits("exp(a)", {100}, inf));
+  EXPECT_TRUE(admits("log(a)", {0}, -inf));
+  EXPECT_FALSE(admits("a*b", {inf, 2}, 1));
   EXPECT_FALSE(admits("a/0", {1}, -inf));
+}
+
+TEST(Check, AnOverflowMayVanishInAFusedMultiplyAdd) {
+  for (const double result : {inf, nan}) EXPECT_TRUE(admits("a-exp(b)", {inf, 100}, result));
 }
 
 TEST(Check, ReportsOnlyTheCountersThatApply) {

@@ -190,8 +190,8 @@ TEST(RandomFormulas, HaveTheSizesInTheirTitlesAndFollowTheSeed) {
 
 TEST(Generator, NoNameOfTheUsersReachesTheSource) {
   for (const Walk walk : {scalar_walk, vector_walk}) {
-    EXPECT_EQ(generate(parse("float+out*n"), Precision::f32, walk).text,
-              generate(parse("a+b*c"), Precision::f32, walk).text);
+    EXPECT_EQ(generate(parse("float+out*n"), Precision::f32, {walk}).text,
+              generate(parse("a+b*c"), Precision::f32, {walk}).text);
   }
 }
 

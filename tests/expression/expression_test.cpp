@@ -272,16 +272,55 @@ TEST(Expressions, AreRightPast32BitsOfLength) {
   if (!ran) GTEST_SKIP() << "no device has " << 6 * bytes << " bytes to spare";
 }
 
+Variant variant_with(Plan plan) {
+  return make_variant<Expression>(
+      {}, [=](const Expression& problem, Device& device, const Operands& operands) {
+        return prepare_generated(problem.program, problem.precision, problem.count, device,
+                                 operands, plan);
+      });
+}
+
+// Returns how many quotients are not IEEE's. None may be far off.
+double misrounded(Device& device, const HostArray& dividends, const HostArray& divisors) {
+  const auto x = dividends.as<float>();
+  const auto y = divisors.as<float>();
+  const auto check = [&](const HostArray& output) {
+    double count = 0;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      EXPECT_TRUE(agrees(output.as<float>()[i], x[i] / y[i], 2)) << x[i] << " / " << y[i];
+      count += agrees(output.as<float>()[i], x[i] / y[i], 0) ? 0 : 1;
+    }
+    return Counters{{"misrounded", count}};
+  };
+  return test::check(variant_with({vector_walk, true}), problem_of("a/b", Precision::f32, x.size()),
+                     device, {{.inputs = {dividends, divisors}, .check = check}})
+      .at("misrounded");
+}
+
+TEST(QuickDivision, NearlyAlwaysRoundsCorrectly) {
+  constexpr std::size_t count = 10'000'000;
+  constexpr Precision f32 = Precision::f32;
+  if (test::device_of(Backend::cuda) == nullptr) GTEST_SKIP() << "no NVIDIA GPU";
+  for (Device* device : test::devices()) {
+    if (device->info().compute_capability == 0) continue;
+    const Columns awkward = awkward_columns(f32);
+    misrounded(*device, test::array_of(awkward.at("a"), f32), test::array_of(awkward.at("b"), f32));
+    EXPECT_EQ(misrounded(*device, random_integers(f32, count, -999, 999, 1),
+                         random_integers(f32, count, -999, 999, 2)),
+              0);
+    const double reals = misrounded(*device, random_array(f32, count, Distribution::lognormal, 1),
+                                    random_array(f32, count, Distribution::normal, 2));
+    RecordProperty("misrounded", static_cast<int>(reals));
+    EXPECT_LT(reals, count / 1'000'000);
+  }
+}
+
 // Each device would choose only some of them.
 TEST(Simulated, EveryWalkIsRightAndStaysInsideItsArrays) {
   Device* device = test::device_of(Backend::opencl);
   if (device == nullptr) GTEST_SKIP() << "no OpenCL device";
   for (const Walk walk : {scalar_walk, vector_walk, simd_walk}) {
-    const Variant variant = make_variant<Expression>(
-        {}, [=](const Expression& problem, Device& on, const Operands& operands) {
-          return prepare_generated(problem.program, problem.precision, problem.count, on, operands,
-                                   walk);
-        });
+    const Variant variant = variant_with({walk});
     for (const std::size_t count : {1, 2, 3, 4, 15, 16, 17, 4099}) {
       const Expression problem = problem_of("a*b+abs(c)", Precision::f32, count);
       EXPECT_NO_THROW(test::check(variant, problem, *device, problem.trials()))

@@ -23,7 +23,7 @@ enum class Spread { additive, monotone, quotient, remainder, power, equality, tr
   ROW(add,       "add",       "+",     sum,        2, 0.5, additive,   1, return x + y;)           \
   ROW(sub,       "sub",       "-",     sum,        2, 0.5, additive,   1, return x - y;)           \
   ROW(mul,       "mul",       "*",     product,    2, 0.5, monotone,   1, return x * y;)           \
-  ROW(div,       "div",       "/",     product,    2, 2.5, quotient,  10, return x / y;)           \
+  ROW(div,       "div",       "/",     product,    2, 2.5, quotient,  12, return divide(x, y);)    \
   ROW(mod,       "mod",       "%",     product,    2, 0.5, remainder, 50,                          \
       const number r = fmod(x, y);                                                                 \
       return r == zero ? copysign(zero, y) : (r < zero) == (y < zero) ? r : r + y;)                \
@@ -63,8 +63,8 @@ enum class Spread { additive, monotone, quotient, remainder, power, equality, tr
   ROW(erf,       "erf",       "",      call,       1, 16,  monotone,  26, return erf(x);)          \
   ROW(floor,     "floor",     "",      call,       1, 0,   monotone,   1, return floor(x);)        \
   ROW(ceil,      "ceil",      "",      call,       1, 0,   monotone,   1, return ceil(x);)         \
-  ROW(safe_div,  "safe_div",  "",      call,       2, 2.5, quotient,  12,                          \
-      return y == zero ? zero : x / y;)                                                            \
+  ROW(safe_div,  "safe_div",  "",      call,       2, 2.5, quotient,  14,                          \
+      return y == zero ? zero : divide(x, y);)                                                     \
   ROW(safe_sqrt, "safe_sqrt", "",      call,       1, 3,   monotone,  12,                          \
       return x <= zero ? x : sqrt(fabs(x));)                                                       \
   /* x ** 0.5, which differs from sqrt at -0 and at minus infinity. */                             \
@@ -102,6 +102,11 @@ inline constexpr std::array operators{LADDER_OPERATORS(LADDER_ENTRY)};
 constexpr std::size_t max_arity = 3;
 
 constexpr const Operator& describe(Op op) { return operators.at(static_cast<std::size_t>(op)); }
+
+template <class number>
+constexpr number divide(number x, number y) {
+  return x / y;
+}
 
 // An operator's body, as C++.
 template <Op op, class number>

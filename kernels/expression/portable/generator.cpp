@@ -18,7 +18,9 @@ namespace {
 constexpr std::size_t preferred_group_size = 256;
 // Past this, arithmetic hides the memory's latency anyway, and four copies of the formula only
 // crowd the instruction cache and slow the compiler.
-constexpr std::size_t largest_vector_cost = 500;
+constexpr std::size_t largest_vector_cost = 600;
+// The instructions that fit well within the time that it takes to move one element of one array.
+constexpr std::size_t hidden_cost = 25;
 
 std::string literal(double value, Precision precision) {
   if (std::isnan(value)) return "NAN";
@@ -72,41 +74,49 @@ std::string array_list(const Program& program) {
 
 }  // namespace
 
-Walk plain_walk(const Program& program, const DeviceInfo& device) {
+Plan plain_plan(const Program& program, const DeviceInfo& device) {
   // PoCL 3.1's vector sine and cosine are wrong in a small lane that lies beside a huge one.
   const bool has_angles = std::ranges::any_of(
       program.nodes, [](const Node& node) { return node.op == Op::sin || node.op == Op::cos; });
-  return device.is_gpu || has_angles ? scalar_walk : simd_walk;
+  return {device.is_gpu || has_angles ? scalar_walk : simd_walk};
 }
 
-Walk best_walk(const Program& program, const DeviceInfo& device) {
-  return device.is_gpu && program.cost() <= largest_vector_cost ? vector_walk
-                                                                : plain_walk(program, device);
+Plan best_plan(const Program& program, Precision precision, const DeviceInfo& device) {
+  if (!device.is_gpu) return plain_plan(program, device);
+  const bool is_bound_by_arithmetic = program.cost() > hidden_cost * (program.arrays.size() + 1);
+  return {.walk = program.cost() <= largest_vector_cost ? vector_walk : scalar_walk,
+          .quick_division = is_bound_by_arithmetic && precision == Precision::f32 &&
+                            device.compute_capability > 0};
 }
 
-Source generate(const Program& program, Precision precision, Walk walk) {
+Source generate(const Program& program, Precision precision, Plan plan) {
   const auto file = [](std::string_view name) {
     return embedded_source(fmt::format("kernels/expression/portable/{}.cl", name));
   };
-  return {.text = fmt::format("typedef {}{} number;\n{}\n{}\n{}\n{}\n{}",
-                              precision == Precision::f64 ? "double" : "float", walk.lanes,
-                              file("vocabulary"), operator_functions(program),
-                              formula_function(program, precision), array_list(program),
-                              file(walk.name)),
-          .entry = std::string(walk.name),
+  const std::array parts{
+      fmt::format("typedef {}{} number;", precision == Precision::f64 ? "double" : "float",
+                  plan.walk.lanes),
+      file("vocabulary"),
+      file(plan.quick_division ? "quick_division" : "ieee_division"),
+      operator_functions(program),
+      formula_function(program, precision),
+      array_list(program),
+      file(plan.walk.name)};
+  return {.text = fmt::to_string(fmt::join(parts, "\n")),
+          .entry = std::string(plan.walk.name),
           .precision = precision};
 }
 
 Prepared prepare_generated(const Program& program, Precision precision, std::size_t count,
-                           Device& device, const Operands& operands, Walk walk) {
-  const Kernel& kernel = device.compile(generate(program, precision, walk));
+                           Device& device, const Operands& operands, Plan plan) {
+  const Kernel& kernel = device.compile(generate(program, precision, plan));
   const std::size_t group_size = std::min(preferred_group_size, kernel.max_group_size());
   std::vector<Argument> arguments{std::uint64_t{count}, operands.output};
   arguments.insert(arguments.end(), operands.inputs.begin(), operands.inputs.end());
-  const Grid grid = Grid::linear(ceil_div(count, group_size * walk.elements), group_size);
+  const Grid grid = Grid::linear(ceil_div(count, group_size * plan.walk.elements), group_size);
   return {kernel.bind(grid, std::move(arguments)),
-          fmt::format("{} operations={} cost={}", walk.name, program.operation_count(),
-                      program.cost())};
+          fmt::format("{} operations={} cost={}{}", plan.walk.name, program.operation_count(),
+                      program.cost(), plan.quick_division ? " quick_division" : "")};
 }
 
 }  // namespace ladder::expression

@@ -21,15 +21,20 @@ constexpr Walk scalar_walk{"scalars", 1};
 constexpr Walk vector_walk{"vectors", 4};
 constexpr Walk simd_walk{"simd", 16, "16"};
 
+struct Plan {
+  Walk walk;
+  bool quick_division = false;
+};
+
 // One element at a time on a GPU, and SIMD on a CPU.
-Walk plain_walk(const Program& program, const DeviceInfo& device);
-// The same, but with vector accesses on a GPU where they pay.
-Walk best_walk(const Program& program, const DeviceInfo& device);
+Plan plain_plan(const Program& program, const DeviceInfo& device);
+// The same, but with vector accesses and the quick division where they pay.
+Plan best_plan(const Program& program, Precision precision, const DeviceInfo& device);
 
 // None of the user's text reaches the source: arrays are numbered, and constants printed anew.
-Source generate(const Program& program, Precision precision, Walk walk);
+Source generate(const Program& program, Precision precision, Plan plan);
 
 Prepared prepare_generated(const Program& program, Precision precision, std::size_t count,
-                           Device& device, const Operands& operands, Walk walk);
+                           Device& device, const Operands& operands, Plan plan);
 
 }  // namespace ladder::expression

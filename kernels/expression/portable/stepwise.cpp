@@ -9,7 +9,7 @@ namespace {
 Prepared make_step(const Program& step, Precision precision, std::size_t count, Device& device,
                    const Operands& operands) {
   return prepare_generated(step, precision, count, device, operands,
-                           best_walk(step, device.info()));
+                           best_plan(step, precision, device.info()));
 }
 
 const bool registered = add_variant(stepwise_variant(portable_backends, make_step));

@@ -10,7 +10,7 @@ namespace {
 Prepared prepare(const Expression& problem, Device& device, const Operands& operands) {
   const Program program = optimise(problem.program, problem.precision);
   return prepare_generated(program, problem.precision, problem.count, device, operands,
-                           best_walk(program, device.info()));
+                           best_plan(program, problem.precision, device.info()));
 }
 
 const bool registered = add_variant(

@@ -1,7 +1,7 @@
 // A work-item computes four neighbours, with one wide access to each array. The last one repeats
 // the final element instead, so that the formula needs no second copy for the tail.
 
-#define LOAD(k) v[k] = *(__global const real4*)(array##k + i);
+#define LOAD(k) v[k] = ((__global const real4*)array##k)[item];
 #define LOAD_TAIL(k) \
   v[k] = make_real4(array##k[i], array##k[middle], array##k[last], array##k[last]);
 #define LANE_X(k) v[k].x,
@@ -11,7 +11,8 @@
 #define COUNT(k) +1
 
 __kernel void vectors(ulong count, __global real* result EACH_ARRAY(PARAMETER)) {
-  const ulong i = 4 * (ulong)get_global_id(0);
+  const ulong item = get_global_id(0);
+  const ulong i = 4 * item;
   if (i >= count) return;
   const bool is_whole = i + 4 <= count;
   const ulong last = count - 1;
@@ -29,7 +30,7 @@ __kernel void vectors(ulong count, __global real* result EACH_ARRAY(PARAMETER)) 
   const real4 value = make_real4(formula(x), formula(y), formula(z), formula(w));
 
   if (is_whole) {
-    *(__global real4*)(result + i) = value;
+    ((__global real4*)result)[item] = value;
   } else {
     result[i] = value.x;
     result[middle] = value.y;
