@@ -125,6 +125,26 @@ TEST(Operators, AreRightOnAwkwardNumbersInF32) { expect_each_operator(Precision:
 
 TEST(Operators, AreRightOnAwkwardNumbersInF64) { expect_each_operator(Precision::f64, {}); }
 
+TEST(Operators, ModuloIsExactBesideWholeQuotients) {
+  for (const Precision precision : precisions) {
+    Columns columns;
+    std::vector<double> expected;
+    with_real(precision, [&]<class Real>() {
+      for (const Real y : {0.1, -0.1, 3.0, -7.3, 1e-42, 0.0}) {
+        for (const Real quotient : {0, 1, -1, 3, -10, 77, 12'345, -8'000'001}) {
+          for (const Real towards : {-inf, double{quotient * y}, inf}) {
+            const Real x = std::nextafter(quotient * y, towards);
+            columns["a"].push_back(x);
+            columns["b"].push_back(y);
+            expected.push_back(test::python_modulo(x, y));
+          }
+        }
+      }
+    });
+    expect_values({elementwise(Op::mod), precision, expected.size()}, columns, expected, 0, {});
+  }
+}
+
 TEST(Operators, ConstantPowersAgreeWithPow) {
   for (const double exponent : {0.0, 1.0, 2.0, 3.0, 16.0, 0.5, 1.5, 0.3, -1.0, -0.5, -2.5, -15.0}) {
     const std::string text = fmt::format("a**{}", exponent);

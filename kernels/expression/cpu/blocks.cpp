@@ -14,7 +14,7 @@ namespace ladder::expression {
 namespace {
 
 // A dozen blocks or more fit in the first-level cache.
-constexpr std::size_t block_bytes = 2048;
+constexpr std::size_t block_bytes = 1536;
 // Operations that make it worth waking another thread.
 constexpr std::size_t work_per_thread = 1U << 17;
 

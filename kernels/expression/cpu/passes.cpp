@@ -13,7 +13,7 @@ namespace ladder::expression::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 // Enough independent accumulators to hide the latency of an addition, and the cost of a dispatch.
-constexpr std::size_t strip_vectors = 8;
+constexpr std::size_t strip_vectors = 12;
 
 // The compiler vectorises the operator's own body, with calls of the vector math library.
 template <Op op, class Real>
@@ -25,6 +25,31 @@ HWY_NOINLINE void run_operator(const Pass& pass, Real* const* places, std::size_
   Real* result = places[pass.result];
 #pragma omp simd
   for (std::size_t i = 0; i < length; ++i) result[i] = compute<op>(x[i], y[i], z[i]);
+}
+
+// The library has no vector fmod. While the quotient's whole part is exact, so is one fused
+// multiply-add; a quotient that was rounded up to a whole number shows in the remainder's sign.
+template <class Real>
+HWY_NOINLINE void run_modulo(const Pass& pass, Real* const* places, std::size_t length) {
+  using Limits = std::numeric_limits<Real>;
+  const Real* x = places[pass.operands[0]];
+  const Real* y = places[pass.operands[1]];
+  Real* result = places[pass.result];
+  Real extremes = 0;
+#pragma omp simd reduction(+ : extremes)
+  for (std::size_t i = 0; i < length; ++i) {
+    const Real divisor = std::abs(y[i]);
+    const bool is_extreme = divisor == Limits::infinity() ||
+                            (divisor > 0 && std::abs(x[i]) * Limits::epsilon() > divisor);
+    extremes += is_extreme ? Real{1} : Real{0};
+  }
+  if (extremes > 0) return run_operator<Op::mod>(pass, places, length);
+#pragma omp simd
+  for (std::size_t i = 0; i < length; ++i) {
+    const Real rest = std::fma(-std::floor(x[i] / y[i]), y[i], x[i]);
+    const bool overshot = rest != 0 && (rest < 0) != (y[i] < 0);
+    result[i] = std::copysign(overshot ? rest + y[i] : rest, y[i]);
+  }
 }
 
 // Takes each strip of `vectors` vectors through the whole chain. Returns where it stopped.
@@ -93,10 +118,12 @@ HWY_NOINLINE void run_chain(std::span<const Link> links, Real* const* places, st
 template <class Real>
 void run_all(std::span<const Pass> passes, Real* const* places, std::size_t length) {
   for (const Pass& pass : passes) {
-    if (pass.links.empty()) {
-      with_operator(pass.op, [&]<Op op>() { run_operator<op>(pass, places, length); });
-    } else {
+    if (!pass.links.empty()) {
       run_chain<Real>(pass.links, places, length);
+    } else if (pass.op == Op::mod) {
+      run_modulo(pass, places, length);
+    } else {
+      with_operator(pass.op, [&]<Op op>() { run_operator<op>(pass, places, length); });
     }
   }
 }
