@@ -1,6 +1,7 @@
 #include "kernels/gemm/tensor/mma.hpp"
 
-#include "kernels/gemm/portable/plan.hpp"
+#include <algorithm>
+
 #include "kernels/gemm/tensor/instructions.hpp"
 #include "kernels/gemm/tensor/pipeline.hpp"
 
@@ -52,8 +53,9 @@ Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& op
   if (gemm.k >= least_mma_k) {
     return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
   }
-  const Plan plan = choose_plan(gemm, device.info()).value();
-  Prepared prepared = prepare_pipelined(gemm, device, operands, plan.tiling, plan.parts);
+  const auto ladder = ladder_of(gemm, device.info().backend);
+  const Variant* tuned = *std::ranges::find(ladder, "tuned", &Variant::name);
+  Prepared prepared = tuned->prepare(gemm, device, operands);
   prepared.configuration.insert(0, "FMA ");
   prepared.counters = [] { return Counters{{"fallback", 1}}; };
   return prepared;
