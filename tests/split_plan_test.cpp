@@ -77,6 +77,13 @@ TEST(SplitPlan, GivesEachKindOfShapeItsKernel) {
   EXPECT_GT(std::get<MmaPlan>(plan(3, 5, 1'000'000)).slices, 50);
 }
 
+TEST(SplitPlan, LeavesShortSumsAndVectorsToPlainFma) {
+  EXPECT_TRUE(worth_splitting(Gemm({32, 32, 32})));
+  EXPECT_FALSE(worth_splitting(Gemm({32, 32, 31})));
+  EXPECT_FALSE(worth_splitting(Gemm({4096, 4096, 100})));
+  EXPECT_FALSE(worth_splitting(Gemm({4096, 1, 4096})));
+}
+
 TEST(SplitPlan, PairsBlocksTheWayThatAddsNoWave) {
   EXPECT_EQ(plan_wgmma(Gemm({33 * 128, 32 * 128, 4096}), h100()).cluster_n, 2);
   EXPECT_EQ(plan_wgmma(Gemm({32 * 128, 33 * 128, 4096}), h100()).cluster_m, 2);

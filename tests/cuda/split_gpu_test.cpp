@@ -136,7 +136,7 @@ INSTANTIATE_TEST_SUITE_P(
                              FusedPlan{false, 128, 1, 2, 192}})));
 
 INSTANTIATE_TEST_SUITE_P(Unaligned, TensorKernel,
-                         testing::ValuesIn(cases({277, 203, 333}, {MmaPlan{16, 32, 1, 1, 16, 1, 32},
+                         testing::ValuesIn(cases({277, 203, 333}, {MmaPlan{48, 32, 1, 1, 8, 1, 48},
                                                                    WgmmaPlan{64, 1, 2, 3, 128}})));
 
 // More tiles than blocks, and rows longer than halve.cu holds in registers.

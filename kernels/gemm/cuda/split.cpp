@@ -8,7 +8,7 @@ namespace ladder::gemm {
 namespace {
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
-  if (gemm.k < least_mma_k || wgmma_obstacle(device.info())) {
+  if (!worth_splitting(gemm) || wgmma_obstacle(device.info())) {
     return prepare_mma_or_fma(gemm, device, operands);
   }
   return std::visit([&](const auto& plan) { return prepare_plan(gemm, device, operands, plan); },

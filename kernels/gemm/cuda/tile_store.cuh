@@ -17,6 +17,16 @@ struct alignas(2 * sizeof(T)) Pair {
   T first, second;
 };
 
+// Asks for the bias and the old C of a warp's rows, long before they are added.
+void prefetch_addends(const Output& out, int row, int column) {
+  constexpr int width = line_bytes / sizeof(element);
+  const int lane = threadIdx.x % WARP;
+  prefetch_bias(out, column + threadIdx.x);
+  for (int x = lane / 16 * width; x < TILE_N; x += 2 * width) {
+    prefetch_old_c(out, row + lane % 16, column + x);
+  }
+}
+
 void store_sums(Sums& sums, Outbox& outbox, const Output& out, const TensorMap& c_map, int slice,
                 int row, int column) {
   constexpr int width = line_bytes / sizeof(Staged);

@@ -35,9 +35,12 @@ Staged allocate_halves(Device& device, const Operand& of, std::size_t slices) {
 
 void add_halving(Pipeline& pipeline, const Operand& a, const Operand& b, const Staged& a_halves,
                  const Staged& b_halves, std::size_t slices, std::size_t slice_depth) {
-  // A panel should fit in its block's registers, and across K it must be a sector wide.
+  // A panel should fit in its block's registers. Across K it must be a sector wide, and one that
+  // comes from memory twice anyway may as well be a whole line wide.
   constexpr std::size_t values_per_thread = 32;
-  const auto least_rows = [](const Operand& of) -> std::size_t { return of.along_k ? 1 : 8; };
+  const auto least_rows = [&](const Operand& of) -> std::size_t {
+    return of.along_k ? 1 : slice_depth > longest_cached_row ? 32 : 8;
+  };
   const std::size_t depth = std::bit_ceil(slice_depth);
   const std::size_t threads = std::clamp<std::size_t>(
       std::max(least_rows(a), least_rows(b)) * depth / values_per_thread, 256, 1024);

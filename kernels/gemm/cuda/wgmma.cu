@@ -168,7 +168,7 @@ extern "C" __global__ void __launch_bounds__(384, 1)
     const Output out = OUTPUT;
     for_each_tile(m, n, k, slice_depth, [&](const Tile& tile) {
       const int row = tile.row + 16 * warp;
-      prefetch_bias(out, tile.column + threadIdx.x);
+      prefetch_addends(out, row, tile.column);
       Sums sums;
       consume(sums, shared, at, tile, warp);
       if (!FLOAT32 || unscale_sums(sums, a_scales + tile.slice * scales_per_slice(m) + row,

@@ -71,6 +71,13 @@ INLINE ulong index_in(Output out, int slice, int row, int column) {
   return ((ulong)(SLICED ? slice : 0) * out.m + (uint)row) * (uint)out.n + (uint)column;
 }
 
+INLINE void prefetch_old_c(Output out, int row, int column) {
+  if (HAS_BETA && !SLICED && row < out.m && column < out.n) {
+    asm volatile(
+        "prefetch.global.L2 [%0];" ::"l"((__global element*)out.c + index_in(out, 0, row, column)));
+  }
+}
+
 INLINE void prefetch_bias(Output out, int column) {
   if (HAS_BIAS && !SLICED) {
     asm volatile("prefetch.global.L1 [%0];" ::"l"(out.bias + min(column, out.n - 1)));

@@ -14,7 +14,7 @@
 #define GROUP_M (WARPS_M * WARP_M)
 #define GROUP_N (WARPS_N * WARP_N)
 // A tile leaves through local memory, which has room for this many of each warp's rows.
-#define PASS_ROWS (WARP_M < 32 ? WARP_M : 32)
+#define PASS_ROWS (WARP_M % 32 == 0 ? 32 : 16)
 #define STAGED_ROWS (WARPS_M * PASS_ROWS)
 
 typedef float Sums[BANDS_A / 2][BANDS_B][4];

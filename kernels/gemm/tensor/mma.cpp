@@ -28,10 +28,6 @@ const bool registered =
 
 Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
                       const MmaPlan& plan) {
-  // Across K, four floats are four bands of eight rows.
-  const auto by_four = [](std::size_t stride, bool along_k, std::size_t warp_rows) {
-    return stride % 4 == 0 && (along_k || warp_rows % 32 == 0);
-  };
   Pipeline pipeline(gemm, device, operands, plan.slices);
   const Defines defines{{"WARP_M", plan.warp_m},
                         {"WARP_N", plan.warp_n},
@@ -40,8 +36,8 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
                         {"WARPS_K", plan.warps_k},
                         {"STEP", plan.step()},
                         {"RESIDENT", plan.resident()},
-                        {"A_BY_FOUR", by_four(gemm.a_stride(), !gemm.trans_a, plan.warp_m)},
-                        {"B_BY_FOUR", by_four(gemm.b_stride(), gemm.trans_b, plan.warp_n)}};
+                        {"A_BY_FOUR", plan.a_by_four(gemm)},
+                        {"B_BY_FOUR", plan.b_by_four(gemm)}};
   pipeline.add_product(
       device.compile(pipeline.source("kernels/gemm/tensor/mma.cl", "mma", defines)),
       {.groups = {plan.tiles(gemm), plan.slices, 1}, .group_size = {32 * plan.warps(), 1, 1}},
@@ -50,7 +46,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
 }
 
 Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
-  if (gemm.k >= least_mma_k) {
+  if (worth_splitting(gemm)) {
     return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
   }
   const auto ladder = ladder_of(gemm, device.info().backend);

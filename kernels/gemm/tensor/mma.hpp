@@ -8,7 +8,7 @@ namespace ladder::gemm {
 Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
                       const MmaPlan& plan);
 
-// Takes any K: one too small for the split goes to the best plain kernel.
+// Takes any shape: one that is not worth splitting goes to the best plain kernel.
 Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands);
 
 }  // namespace ladder::gemm

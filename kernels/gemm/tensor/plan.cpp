@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <set>
 #include <vector>
 
@@ -32,10 +33,13 @@ struct Cut {
   auto operator<=>(const Cut&) const = default;
 };
 
-// Ways to cut K into slices of `stretches` stretches, so that `room` slices would fill the device.
-std::set<Cut> cuts(std::size_t k, std::size_t room, std::size_t stretches, std::size_t step) {
+// K whole, and in about each wanted count of slices. A slice is `stretches` stretches of whole
+// steps.
+std::set<Cut> cuts(std::size_t k, std::set<std::size_t> counts, std::size_t stretches,
+                   std::size_t step) {
   std::set<Cut> all;
-  for (const std::size_t wanted : {std::size_t{1}, room / 2, room}) {
+  counts.insert(1);
+  for (const std::size_t wanted : counts) {
     const std::size_t depth =
         round_up(ceil_div(k, std::max<std::size_t>(1, wanted) * stretches), step);
     all.insert({ceil_div(k, depth * stretches), depth});
@@ -44,7 +48,7 @@ std::set<Cut> cuts(std::size_t k, std::size_t room, std::size_t stretches, std::
 }
 
 std::vector<MmaPlan> mma_plans(const Gemm& gemm, const DeviceInfo& device) {
-  constexpr std::array<MmaPlan, 16> layouts{{{16, 8, 1, 1, 8},
+  constexpr std::array<MmaPlan, 19> layouts{{{16, 8, 1, 1, 8},
                                              {16, 8, 1, 1, 16},
                                              {32, 8, 1, 1, 8},
                                              {32, 8, 1, 1, 16},
@@ -58,12 +62,18 @@ std::vector<MmaPlan> mma_plans(const Gemm& gemm, const DeviceInfo& device) {
                                              {16, 32, 1, 4, 2},
                                              {32, 32, 1, 1, 8},
                                              {32, 32, 2, 2, 1},
+                                             {48, 32, 1, 1, 4},
+                                             {48, 32, 1, 1, 8},
+                                             {64, 32, 1, 2, 2},
                                              {64, 32, 1, 1, 8},
                                              {64, 32, 1, 4, 1}}};
   std::vector<MmaPlan> plans;
   for (MmaPlan plan : layouts) {
     const std::size_t room = device.compute_units * plan.resident() / plan.tiles(gemm);
-    for (const Cut cut : cuts(gemm.k, room, plan.warps_k, 16)) {
+    // A few slices also even out a small count of waves.
+    for (const Cut cut :
+         cuts(gemm.k, {room / 2, room, room == 0 && gemm.m * gemm.n < 1U << 20 ? 4U : 1U},
+              plan.warps_k, 16)) {
       plan.slices = cut.slices;
       plan.depth = cut.depth;
       plans.push_back(plan);
@@ -80,7 +90,7 @@ std::vector<WgmmaPlan> wgmma_plans(const Gemm& gemm, const DeviceInfo& device) {
   std::vector<WgmmaPlan> plans;
   for (const std::size_t tile_n : widths) {
     for (WgmmaPlan plan : {WgmmaPlan{tile_n, 1, 1, 1}, {tile_n, 2, 1, 1}, {tile_n, 1, 2, 1}}) {
-      for (const Cut cut : cuts(gemm.k, device.compute_units / plan.tiles(gemm), 1, 64)) {
+      for (const Cut cut : cuts(gemm.k, {device.compute_units / plan.tiles(gemm)}, 1, 64)) {
         plan.slices = cut.slices;
         plan.depth = cut.depth;
         plans.push_back(plan);
@@ -107,7 +117,7 @@ std::vector<FusedPlan> fused_plans(const Gemm& gemm, const DeviceInfo& device) {
     for (const std::size_t cluster : {1, 2, 3, 4, 8}) {
       FusedPlan plan{gemm.n >= gemm.m, tile_n, cluster};
       const std::size_t room = usable_units(device, cluster) / cluster / plan.tiles(gemm);
-      for (const Cut cut : cuts(gemm.k, room, cluster, 32)) {
+      for (const Cut cut : cuts(gemm.k, {room / 2, room}, cluster, 32)) {
         plan.slices = cut.slices;
         plan.depth = cut.depth;
         plans.push_back(plan);
@@ -119,14 +129,26 @@ std::vector<FusedPlan> fused_plans(const Gemm& gemm, const DeviceInfo& device) {
 
 double time_of(const MmaPlan& plan, const Gemm& gemm, const DeviceInfo& device) {
   const std::size_t groups = ceil_div(plan.tiles(gemm) * plan.slices, device.compute_units);
-  const double warp_work =
-      0.0002 * real(plan.warp_m * plan.warp_n) + 0.0028 * real(plan.warp_m + plan.warp_n);
+  const auto loading = [](std::size_t rows, bool by_four, bool along_k) {
+    return real(rows) * (by_four ? 0.0028 : along_k ? 0.0058 : 0.0036);
+  };
+  const double warp_work = 0.0002 * real(plan.warp_m * plan.warp_n) +
+                           loading(plan.warp_m, plan.a_by_four(gemm), !gemm.trans_a) +
+                           loading(plan.warp_n, plan.b_by_four(gemm), gemm.trans_b);
   const double work = real(groups * plan.warps()) / 4 * warp_work;  // for 16 values of k
   // A warp waits for memory at each step, and other warps hide only part of that.
   const double waits = real(ceil_div(groups, plan.resident()) * ceil_div(plan.depth, plan.step()));
   const double loop =
       std::max({0.4 * waits, real(plan.depth) / 16 * work, memory_time(input_bytes(gemm))});
   return 3.6 + loop + 0.15 * waits + work + reduction_time(gemm, plan.slices);
+}
+
+// One read and one write, at least. Past L2's size it pays for rows that straddle sectors, and for
+// long rows, which it reads twice.
+double halving_time(const Gemm& gemm, std::size_t depth) {
+  const bool aligned = gemm.a_stride() % 4 == 0 && gemm.b_stride() % 4 == 0;
+  const double passes = input_bytes(gemm) < 25e6 ? 2 : aligned ? 2.3 : 3;
+  return memory_time((passes + (depth > longest_cached_row ? 1.2 : 0)) * input_bytes(gemm));
 }
 
 double time_of(const WgmmaPlan& plan, const Gemm& gemm, const DeviceInfo& device) {
@@ -140,7 +162,7 @@ double time_of(const WgmmaPlan& plan, const Gemm& gemm, const DeviceInfo& device
   const double start = plan.cluster_m * plan.cluster_n > 1 ? 6 : 5;
   const double loop =
       std::max(waves * (steps * step + 0.015 * width), memory_time(input_bytes(gemm)));
-  return start + (halved ? memory_time(2 * input_bytes(gemm)) : 0) + loop +
+  return start + (halved ? halving_time(gemm, plan.depth) : 0) + loop +
          reduction_time(gemm, plan.slices);
 }
 
@@ -150,11 +172,12 @@ double time_of(const FusedPlan& plan, const Gemm& gemm, const DeviceInfo& device
   const double waves = real(ceil_div(blocks, units));
   const double width = real(plan.tile_n);
   const double block = 1.2 + real(plan.depth) / 32 * (0.3 + 0.0055 * width) + 0.018 * width;
+  const double summing = plan.cluster > 1 ? 0.6 + 0.1 * real(plan.cluster) : 0;
   // A last wave that is part empty cannot draw the whole bandwidth.
   const double memory = memory_time(input_bytes(gemm)) * (1 + 0.5 * (waves - 1) / waves);
-  const double summing = plan.cluster > 1 ? 0.6 + 0.1 * real(plan.cluster) : 0;
-  return 3.6 + std::max(waves * (block + summing), 2.5 + memory + summing) +
-         reduction_time(gemm, plan.slices);
+  // Work and memory overlap well, except where they are nearly equal.
+  const double both = std::pow(std::pow(waves * block, 4) + std::pow(memory, 4), 0.25);
+  return 3.6 + both + waves * summing + reduction_time(gemm, plan.slices);
 }
 
 template <class Plan>
@@ -166,12 +189,21 @@ Plan quickest(const std::vector<Plan>& plans, const Gemm& gemm, const DeviceInfo
 
 std::size_t MmaPlan::resident() const {
   const std::size_t area = warp_m * warp_n;
-  const std::size_t warps_that_fit = area >= 2048 ? 8 : area > 128 ? 16 : 24;
+  const std::size_t warps_that_fit = area > 1024 ? 8 : area > 128 ? 16 : 24;
   return warps_that_fit / warps();
 }
 
 std::size_t MmaPlan::tiles(const Gemm& gemm) const {
   return ceil_div(gemm.m, warps_m * warp_m) * ceil_div(gemm.n, warps_n * warp_n);
+}
+
+// Across K, four floats are four bands of eight rows.
+bool MmaPlan::a_by_four(const Gemm& gemm) const {
+  return gemm.a_stride() % 4 == 0 && (!gemm.trans_a || warp_m % 32 == 0);
+}
+
+bool MmaPlan::b_by_four(const Gemm& gemm) const {
+  return gemm.b_stride() % 4 == 0 && (gemm.trans_b || warp_n % 32 == 0);
 }
 
 std::string MmaPlan::label() const {
@@ -197,6 +229,12 @@ std::size_t FusedPlan::tiles(const Gemm& gemm) const {
 std::string FusedPlan::label() const {
   return fmt::format("fused {}x{}, cluster {}, slices {}", tall_is_b ? tile_n : hopper_tile_m,
                      tall_is_b ? hopper_tile_m : tile_n, cluster, slices);
+}
+
+bool worth_splitting(const Gemm& gemm) {
+  const bool by_vector = std::min(gemm.m, gemm.n) <= 2;
+  const bool mostly_output = gemm.k < least_halved_k && gemm.m * gemm.n > 1U << 17;
+  return gemm.k >= least_mma_k && !by_vector && !mostly_output;
 }
 
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device) {

@@ -19,6 +19,8 @@ constexpr std::size_t least_halved_k = 128;
 constexpr std::size_t least_fused_k = 192;
 
 constexpr std::size_t hopper_tile_m = 128;
+// Past this, the rows that halve.cu has in hand no longer fit in registers and L2.
+constexpr std::size_t longest_cached_row = 8192;
 
 // For mma.cl.
 struct MmaPlan {
@@ -34,6 +36,9 @@ struct MmaPlan {
   std::size_t step() const { return warp_m + warp_n <= 40 ? 32 : 16; }  // as registers allow
   std::size_t resident() const;  // work-groups on a multiprocessor
   std::size_t tiles(const Gemm& gemm) const;
+  // Whether A, and B, can be loaded four floats at a time.
+  bool a_by_four(const Gemm& gemm) const;
+  bool b_by_four(const Gemm& gemm) const;
   std::string label() const;
 };
 
@@ -62,6 +67,9 @@ struct FusedPlan {
 };
 
 using HopperPlan = std::variant<MmaPlan, WgmmaPlan, FusedPlan>;
+
+// In float32. If not, the split is not accurate enough, or plain FMA is faster.
+bool worth_splitting(const Gemm& gemm);
 
 // These need a K of at least least_mma_k in float32, and of 1 otherwise.
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device);
