@@ -48,35 +48,39 @@ INLINE void add_outer_product(real sums[ITEM_M][ITEM_N], const Pair* pair) {
   }
 }
 
-INLINE void add_scaled_run(real* sums, real factor, __global const real* from) {
-  real values[4];
-  load_run(values, from, WIDTH_C);
-  for (int i = 0; i < WIDTH_C; ++i) sums[i] += factor * values[i];
-}
-
-// All of the old C is read before any is written, so that the reads can overlap.
-INLINE void store_sums(real sums[ITEM_M][ITEM_N], uint first_row, uint first_column, uint m, uint n,
-                       real alpha, real beta, __global const real* bias, __global real* c) {
 #define ROW (first_row + DEALT(r, LANES_M, 4))
 #define COLUMN (first_column + DEALT(s, LANES_N, WIDTH_C))
-#define RUN (&C(ROW, first_column) + DEALT(s, LANES_N, WIDTH_C))
-#define FOR_EACH_RUN(action)                                      \
-  _Pragma("unroll") for (int r = 0; r < ITEM_M; ++r) {            \
-    _Pragma("unroll") for (int s = 0; s < ITEM_N; s += WIDTH_C) { \
-      if (ROW < m && COLUMN < n) {                                \
-        action                                                    \
-      }                                                           \
-    }                                                             \
-  }
 
+INLINE void store_sums(real sums[ITEM_M][ITEM_N], uint first_row, uint first_column, uint m, uint n,
+                       real alpha, real beta, __global const real* bias, __global real* c) {
+  if (READS_C && (first_row >= m || first_column >= n)) return;
 #pragma unroll
   for (int s = 0; s < ITEM_N; ++s) {
     const real term = bias ? bias[min(COLUMN, n - 1)] : 0;
 #pragma unroll
     for (int r = 0; r < ITEM_M; ++r) sums[r][s] = alpha * sums[r][s] + term;
   }
-  if (READS_C) FOR_EACH_RUN(add_scaled_run(&sums[r][s], beta, RUN);)
-  FOR_EACH_RUN(STORE_RUN(__global, RUN, &sums[r][s], WIDTH_C))
+
+  // Reads of the old C overlap only if none is conditional, so past the edge a work-item reads its
+  // first row or column again.
+#pragma unroll
+  for (int r = 0; READS_C && r < ITEM_M; ++r) {
+#pragma unroll
+    for (int s = 0; s < ITEM_N; s += WIDTH_C) {
+      real old[4];
+      load_run(old, &C(ROW < m ? ROW : first_row, COLUMN < n ? COLUMN : first_column), WIDTH_C);
+      for (int i = 0; i < WIDTH_C; ++i) sums[r][s + i] += beta * old[i];
+    }
+  }
+
+#pragma unroll
+  for (int r = 0; r < ITEM_M; ++r) {
+#pragma unroll
+    for (int s = 0; s < ITEM_N; s += WIDTH_C) {
+      if (ROW >= m || COLUMN >= n) continue;
+      STORE_RUN(__global, &C(ROW, first_column) + DEALT(s, LANES_N, WIDTH_C), &sums[r][s], WIDTH_C)
+    }
+  }
 }
 
 __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void pipelined(GEMM_PARAMETERS, uint part_k) {
