@@ -12,6 +12,7 @@
 #include "kernels/expression/formulas.hpp"
 #include "kernels/expression/language/parser.hpp"
 #include "kernels/expression/language/rewrite.hpp"
+#include "kernels/expression/language/scanner.hpp"
 
 namespace ladder::expression {
 namespace {
@@ -64,6 +65,16 @@ void define_scalar(std::string_view definition, Scalars& scalars) {
   scalars[name.arrays[0]] = fold_constants(value, Precision::f64).nodes.back().value;
 }
 
+// A misspelt scalar would silently leave the intended name an array.
+void note_unused(Scalars scalars, const std::vector<std::string>& texts) {
+  for (const std::string& text : texts) {
+    for (Scanner scanner(text); !scanner.peek().text.empty();)
+      scalars.erase(std::string(scanner.take().text));
+  }
+  for (const auto& [name, value] : scalars)
+    fmt::print(stderr, "--let: '{}' is not in the expression\n", name);
+}
+
 std::vector<Formula> custom_formulas(const Request& request) {
   const auto values = [&](const std::string& flag) {
     return request.options.contains(flag) ? request.options.at(flag) : std::vector<std::string>{};
@@ -79,6 +90,7 @@ std::vector<Formula> custom_formulas(const Request& request) {
     formulas.push_back(
         {"Expression.custom" + number, naming_flag("expr", [&] { return parse(text, scalars); })});
   }
+  note_unused(scalars, values("expr"));
   return formulas;
 }
 

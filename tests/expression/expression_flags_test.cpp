@@ -19,6 +19,11 @@ TEST(ExpressionFlags, AnExpressionRunsAloneAndReportsItsMean) {
   EXPECT_THAT(outcome.out, testing::Not(HasSubstr("Elementwise")));
 }
 
+TEST(ExpressionFlags, AMisspeltScalarIsPointedOut) {
+  const Outcome outcome = run_bench({"--expr=slope*x+k", "--let=slop=2", "--let=k=1", "--explain"});
+  EXPECT_EQ(outcome.err, "--let: 'slop' is not in the expression\n");
+}
+
 TEST(ExpressionFlags, EachExpressionGetsRowsOfItsOwn) {
   const Outcome outcome =
       run_bench({"--expr=a+b", "--expr=2", "--shape=5", "--benchmark_filter=/cpu/", "--verify"});

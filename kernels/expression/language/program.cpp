@@ -17,6 +17,11 @@ std::string word_for(const Node& node, const Program& program) {
 
 }  // namespace
 
+bool Program::uses(Op op) const {
+  return std::ranges::any_of(
+      nodes, [op](const Node& node) { return node.is_operation() && node.op == op; });
+}
+
 std::size_t Program::operation_count() const {
   return std::ranges::count_if(nodes, &Node::is_operation);
 }

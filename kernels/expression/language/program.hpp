@@ -42,6 +42,7 @@ struct Program {
     return nodes.size() - 1;
   }
 
+  bool uses(Op op) const;
   std::size_t operation_count() const;
   // The sum of the operators' costs.
   std::size_t cost() const;

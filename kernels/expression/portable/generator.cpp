@@ -76,16 +76,16 @@ std::string array_list(const Program& program) {
 
 Plan plain_plan(const Program& program, const DeviceInfo& device) {
   // PoCL 3.1's vector sine and cosine are wrong in a small lane that lies beside a huge one.
-  const bool has_angles = std::ranges::any_of(
-      program.nodes, [](const Node& node) { return node.op == Op::sin || node.op == Op::cos; });
+  const bool has_angles = program.uses(Op::sin) || program.uses(Op::cos);
   return {device.is_gpu || has_angles ? scalar_walk : simd_walk};
 }
 
 Plan best_plan(const Program& program, Precision precision, const DeviceInfo& device) {
   if (!device.is_gpu) return plain_plan(program, device);
+  const bool divides = program.uses(Op::div) || program.uses(Op::safe_div);
   const bool is_bound_by_arithmetic = program.cost() > hidden_cost * (program.arrays.size() + 1);
   return {.walk = program.cost() <= largest_vector_cost ? vector_walk : scalar_walk,
-          .quick_division = is_bound_by_arithmetic && precision == Precision::f32 &&
+          .quick_division = divides && is_bound_by_arithmetic && precision == Precision::f32 &&
                             device.compute_capability > 0};
 }
 
