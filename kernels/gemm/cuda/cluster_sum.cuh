@@ -15,12 +15,9 @@ void store_cluster_sum(const SharedTile<rows, columns>& tile, const Output& out,
   constexpr int across = columns / 4, threads = CLUSTER * consumer_warps * WARP;
   constexpr int turns = (rows * across - 1) / threads + 1;
   const unsigned warp = threadIdx.x / WARP * CLUSTER + blockIdx.x % CLUSTER;
-  const auto y = [&](int turn) {
-    return (turn * threads + warp * WARP + threadIdx.x % WARP) / across;
-  };
-  const auto x = [&](int turn) {
-    return (turn * threads + warp * WARP + threadIdx.x % WARP) % across * 4;
-  };
+  const unsigned thread = warp * WARP + threadIdx.x % WARP;
+  const auto y = [&](int turn) { return (turn * threads + thread) / across; };
+  const auto x = [&](int turn) { return (turn * threads + thread) % across * 4; };
   CLUSTER > 1 ? sync_cluster() : sync_consumers();
 
   float sums[turns][4] = {};
@@ -48,11 +45,11 @@ void store_cluster_sum(const SharedTile<rows, columns>& tile, const Output& out,
   for (int turn = 0; turn < turns; ++turn) {
     const int c_row = y(turn) < rows ? row + y(turn) : out.m, c_column = column + x(turn);
     const float* four = sums[turn];
+    const float4 vector{four[0], four[1], four[2], four[3]};
     if (!C_BY_FOUR) {
       for (int i = 0; i < 4; ++i) store(out, slice, c_row, c_column + i, four[i]);
     } else if (c_row < out.m && c_column < out.n) {
-      static_cast<float4*>(out.c)[index_in(out, slice, c_row, c_column) / 4] = {four[0], four[1],
-                                                                                four[2], four[3]};
+      static_cast<float4*>(out.c)[index_in(out, slice, c_row, c_column) / 4] = vector;
     }
   }
   if (CLUSTER > 1) wait_for_cluster();  // a block's tile must outlive its readers

@@ -3,6 +3,8 @@
 //
 // Two warpgroups split 128 rows of the taller operand in their registers, while three warps split
 // TILE_N rows of the flatter one in shared memory. Each block of a cluster takes a stretch of K.
+#define WARP_N TILE_N
+
 #include "kernels/gemm/cuda/cluster_sum.cuh"
 #include "kernels/gemm/tensor/fallback.cl"
 #include "kernels/gemm/tensor/tf32_parts.cl"
@@ -149,16 +151,13 @@ bool multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
 
 void recompute(Shared& shared, Operand tall, Operand flat, const Work& work, int warp,
                ulong* fallen_back) {
-#pragma unroll 1
-  for (int first = 0; first < TILE_N; first += WARP) {
-    const int column = first + threadIdx.x % WARP;
-    float patch[PATCH_ROWS];
-    recompute_patch(patch, tall, flat, work.tall_row + 16 * warp, work.flat_row + first,
-                    min(WARP, TILE_N - first), work.k_begin, work.k_end, fallen_back);
+  Patch patch;
+  recompute_patch(patch, tall, flat, work.tall_row + 16 * warp, work.flat_row, work.k_begin,
+                  work.k_end, fallen_back);
 #pragma unroll
-    for (int i = 0; i < PATCH_ROWS; ++i) {
-      if (column < TILE_N) shared.sum(16 * warp + i, column) = patch[i];
-    }
+  for (int i = 0; i < PATCH_ROWS * LANE_COLUMNS; ++i) {
+    const int y = i % PATCH_ROWS, x = i / PATCH_ROWS * WARP + threadIdx.x % WARP;
+    if (x < TILE_N) shared.sum(16 * warp + y, x) = patch[y][i / PATCH_ROWS];
   }
 }
 

@@ -67,6 +67,7 @@ void split_panel(Operand from, int panel, int slice_depth, Line* lines, RowScale
     }
     if (k + RUNS * sweep >= k_end) break;
   }
+  // A quad has one row, and in a narrow panel so have several quads of a warp.
   for (int lanes = 1; lanes < WARP; lanes *= 2) {
     const bool same_row = lanes < 4 || lanes >= 4 * panel_rows;
     if (same_row) largest = fmaxf(largest, __shfl_xor_sync(~0U, largest, lanes));
@@ -82,8 +83,8 @@ void split_panel(Operand from, int panel, int slice_depth, Line* lines, RowScale
   while (row < from.rows) {
     for (int i = 0; i < RUNS; ++i) {
       const unsigned line = unsigned(k + i * sweep + offset) / quad_depth;
-      if (line * quad_depth < k_end)
-        doubt += split_run(lines[line], runs[i], power_of_two(exponent));
+      if (line * quad_depth >= k_end) break;
+      doubt += split_run(lines[line], runs[i], power_of_two(exponent));
     }
     if (k == k_begin) break;
     load(k -= RUNS * sweep);
@@ -92,8 +93,8 @@ void split_panel(Operand from, int panel, int slice_depth, Line* lines, RowScale
   __syncthreads();
 
   if (threadIdx.x == 4 * place && row < from.rows) {
-    scales[blockIdx.y * scales_per_slice(from.rows) + row] = {power_of_two(-exponent),
-                                                              doubts[place]};
+    scales += blockIdx.y * scales_per_slice(from.rows);
+    scales[row] = {power_of_two(-exponent), doubts[place]};
   }
 }
 

@@ -4,6 +4,8 @@
 //
 // A stage holds one 128-byte line of every row: four parts, each one wgmma deep. In TF32, FP16 and
 // BF16 they are consecutive values of k. In float32 they are two high and two low, from halve.cu.
+#define WARP_N TILE_N
+
 #include "kernels/gemm/cuda/halves.cuh"
 #include "kernels/gemm/cuda/tile_store.cuh"
 #include "kernels/gemm/tensor/fallback.cl"
@@ -127,15 +129,13 @@ bool unscale_sums(Sums& sums, const RowScale* rows, const RowScale* columns) {
 }
 
 void recompute(Operand a, Operand b, Output out, const Tile& tile, int row, ulong* fallen_back) {
-#pragma unroll 1
-  for (int first = tile.column; first < tile.column + TILE_N; first += WARP) {
-    const int column = first + threadIdx.x % WARP;
-    float patch[PATCH_ROWS];
-    recompute_patch(patch, a, b, row, first, WARP, tile.k_begin, tile.k_end, fallen_back);
+  Patch patch;
+  recompute_patch(patch, a, b, row, tile.column, tile.k_begin, tile.k_end, fallen_back);
 #pragma unroll
-    for (int i = 0; i < PATCH_ROWS; ++i) {
-      store(out, tile.slice, row + i, column, finished(out, row + i, column, patch[i]));
-    }
+  for (int i = 0; i < PATCH_ROWS * LANE_COLUMNS; ++i) {
+    const int y = row + i % PATCH_ROWS,
+              x = tile.column + i / PATCH_ROWS * WARP + threadIdx.x % WARP;
+    store(out, tile.slice, y, x, finished(out, y, x, patch[i % PATCH_ROWS][i / PATCH_ROWS]));
   }
 }
 

@@ -90,14 +90,13 @@ INLINE float finished(Output out, int row, int column, float sum) {
   row = min(row, out.m - 1);
   column = min(column, out.n - 1);
   float value = out.alpha * sum;
-  if (HAS_BETA)
-    value += out.beta * widen(((__global element*)out.c)[index_in(out, 0, row, column)]);
+  __global const element* old = (__global element*)out.c + index_in(out, 0, row, column);
+  if (HAS_BETA) value += out.beta * widen(*old);
   if (HAS_BIAS) value += widen(out.bias[column]);
   return value;
 }
 
-// Stores nothing past the edge. That is a predicate, as a branch would put loads and stores in
-// turn.
+// Stores nothing past the edge: by a predicate, as a branch would make loads wait for stores.
 INLINE void store(Output out, int slice, int row, int column, float value) {
   const int inside = row < out.m && column < out.n;
   const ulong index = index_in(out, slice, row, column);

@@ -106,11 +106,11 @@ INLINE void stage_recomputed(IN_LOCAL StagedRow* to, int x, Operand a, Operand b
   const int lane = get_local_id(0) % WARP;
 #pragma unroll 1
   for (int y = 0; y < PASS_ROWS; y += PATCH_ROWS) {
-    float patch[PATCH_ROWS];
-    recompute_patch(patch, a, b, row + y, column, WARP_N, k_begin, k_end, fallen_back);
+    Patch patch;
+    recompute_patch(patch, a, b, row + y, column, k_begin, k_end, fallen_back);
 #pragma unroll
     for (int i = 0; i < PATCH_ROWS; ++i) {
-      if (lane < WARP_N) to[y + i][x + lane] = patch[i];
+      if (lane < WARP_N) to[y + i][x + lane] = patch[i][0];
     }
   }
 }

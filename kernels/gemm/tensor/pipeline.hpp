@@ -1,5 +1,4 @@
-// The host's side of matrices.cl, fallback.cl and reduce.cl: what goes round any tensor-core
-// kernel.
+// What goes round any tensor-core kernel: the host's side of matrices.cl and reduce.cl.
 #pragma once
 
 #include <string>
