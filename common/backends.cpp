@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
+#include <cstring>
 #include <map>
 #include <tuple>
 
@@ -18,8 +18,7 @@ std::map<Backend, BackendDriver>& drivers() {
 }
 
 bool contains_ignoring_case(const std::string& text, const std::string& part) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  return !std::ranges::search(text, part, {}, lower, lower).empty();
+  return strcasestr(text.c_str(), part.c_str()) != nullptr;
 }
 
 bool is_named(const DeviceInfo& device, const std::string& wanted) {
