@@ -73,7 +73,7 @@ def test_noise_widens_the_threshold(compare, time, status):
     assert compare([old], [new]).status == status
 
 
-def drifting_runs(slowdowns, drift):
+def drifting_runs(slowdowns, drift, seconds=1):
     """Unchanged kernels whose baselines scatter, and one kernel with a slowdown for each shape."""
     old, new = [], []
     for index in range(20):
@@ -82,8 +82,8 @@ def drifting_runs(slowdowns, drift):
         old.append(entry(name, 1, 2))
         new.append(entry(name, factor, 2 * factor))
     for k, slowdown in enumerate(slowdowns, 1):
-        old.append(entry(f"Gemm/cpu/tuned/f32/8x8x{k}", 1, 2))
-        new.append(entry(f"Gemm/cpu/tuned/f32/8x8x{k}", slowdown, 2))
+        old.append(entry(f"Gemm/cpu/tuned/f32/8x8x{k}", seconds, 2))
+        new.append(entry(f"Gemm/cpu/tuned/f32/8x8x{k}", slowdown * seconds, 2))
     return old, new
 
 
@@ -104,6 +104,11 @@ def test_on_a_drifting_machine_a_lone_row_needs_more(compare, slowdowns, drift, 
     out = compare(*drifting_runs(slowdowns, drift)).out
     assert len(sections(out).get("Regressions", [])) == regressions
     assert "Gemm/cpu/tuned/f32/8x8x1" in out
+
+
+@pytest.mark.parametrize(("slowdowns", "status"), [((1.6, 1), 0), ((1.3, 1.3), 1), ((3, 1), 1)])
+def test_a_lone_row_under_a_microsecond_needs_more_still(compare, slowdowns, status):
+    assert compare(*drifting_runs(slowdowns, 0.01, seconds=1e-7)).status == status
 
 
 @pytest.mark.parametrize(("before", "after", "status"), [(0, 1, 0), (1, 1, 1), (1, 0, 1)])

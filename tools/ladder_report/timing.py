@@ -10,6 +10,7 @@ from .rows import Key, Row, Rung
 
 _ROUNDING = 1e-9
 _WIDEST_ALLOWANCE = 1.0  # for noise, and again for drift: neither excuses everything
+_SHORTEST_STEADY_SECONDS = 1e-6  # below it, where code and data happen to lie decides the time
 _FEWEST_DRIFT_SAMPLES = 10
 _DRIFT_MARGIN = 3  # the worst of a hundred rows lies well beyond the ninth decile
 
@@ -86,4 +87,6 @@ class Evidence:
         if leanings[sign] > max(1, leanings.total() / 2):
             return True
         drift = self._drifts.get(key.rung.backend, 0)
+        if drift and change.new.time < _SHORTEST_STEADY_SECONDS:
+            drift = _WIDEST_ALLOWANCE
         return change.direction(self.threshold + change.noise + drift) == sign

@@ -62,13 +62,12 @@ def _panel(machine: Machine, backend: str, ladders: list[Ladder]) -> _Panel | No
                     cloud = _Cloud(ladder.operation, rung.variant, ladder.variant_title(rung))
                     points.setdefault(cloud, []).append((flops / traffic, flops))
     precision = ladders[0].precision
-    peaks = {
-        "FMA peak": _peak_flops(machine, backend, "fma", precision),
-        "tensor peak": _peak_flops(machine, backend, "tensor", precision),
-    }
-    if any(cloud.variant != cloud.title for cloud in points):
-        halves = _peak_flops(machine, backend, "tensor", "f16") or peaks["tensor peak"]
-        peaks |= {"tensor peak": 0, "a third of the tensor peak": halves / _PRODUCTS_PER_SPLIT}
+    peaks = {"FMA peak": _peak_flops(machine, backend, "fma", precision)}
+    tensor = _peak_flops(machine, backend, "tensor", "f16" if precision == "f32" else precision)
+    if precision != "f32":
+        peaks["tensor peak"] = tensor
+    elif any(cloud.variant != cloud.title for cloud in points):  # an emulated rung
+        peaks["a third of the tensor peak"] = tensor / _PRODUCTS_PER_SPLIT
     roofs = {name: peak for name, peak in peaks.items() if peak}
     # Smaller copies stay in a cache.
     copies = [
