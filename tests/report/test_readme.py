@@ -5,7 +5,7 @@ import pytest
 from fixtures import GEMM_MODEL, ROOT, entry, gemm_entries, table_lines, write
 
 
-@pytest.mark.skipif(not (ROOT / "results").exists(), reason="this checkout has no results")
+@pytest.mark.skipif(not any(ROOT.glob("results/*/*.json")), reason="this checkout has no results")
 def test_the_committed_page_is_current(report):
     assert report("readme", ROOT / "results", "--check") == (0, "", "")
 
