@@ -31,6 +31,7 @@ constexpr std::array<RatedTiling, 13> tilings{{
 constexpr double cycles_a_microsecond = 1980;
 constexpr double cycles_per_transposed_value = 6.9;  // operands that lie along k
 constexpr double cycles_per_result = 14;
+constexpr double cycles_per_queued_result = 0.5;  // single values wait for those before them
 constexpr double slab_latency_us = 0.46;
 constexpr double wave_start_us = 1.3;
 constexpr double memory_bytes_a_microsecond = 2.6e6;
@@ -49,9 +50,11 @@ double wave_us(const Gemm& gemm, const RatedTiling& rated, std::size_t groups, s
       real((gemm.trans_a ? 0 : tile.m) + (gemm.trans_b ? tile.n : 0)) / real(tile.group_size());
   const double slab_cycles =
       real(tile.k) * (results * rated.cycles_per_fma + transposed * cycles_per_transposed_value);
+  const double queued = gemm.n % 2 == 0 ? 0 : results * (gemm.beta != 0 ? 2 : 1);
+  const double store_cycles = results * (cycles_per_result + queued * cycles_per_queued_result);
   return wave_start_us +
          real(slabs) * std::hypot(warps * slab_cycles / cycles_a_microsecond, slab_latency_us) +
-         warps * results * cycles_per_result / cycles_a_microsecond;
+         warps * store_cycles / cycles_a_microsecond;
 }
 
 double estimate_us(const Gemm& gemm, const DeviceInfo& device, const RatedTiling& rated,
