@@ -1,10 +1,13 @@
 #include "bench/driver.hpp"
 
+#include <omp.h>
+
 #include <algorithm>
 #include <numeric>
 
 #include "bench/sampler.hpp"
 #include "common/statistics.hpp"
+#include "common/thread_placement.hpp"
 #include "kernels/peak/move_bytes.hpp"
 #include "kernels/peak/problem.hpp"
 
@@ -41,6 +44,7 @@ Driver::Scene& Driver::enter(const Row& row) {
     trials_ = row.problem->trials();
     problem_ = row.problem;
   }
+  spread_openmp_threads(omp_get_max_threads());  // staged transfers run on them
   scene_ = std::make_unique<Scene>(Scene{*device, Stage(*device, problem_->footprint())});
   return *scene_;
 }
