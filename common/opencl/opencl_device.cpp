@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <map>
 
+#include "common/arithmetic.hpp"
 #include "common/backends.hpp"
+#include "common/embedded.hpp"
 #include "common/errors.hpp"
 #include "common/opencl/opencl.hpp"
 #include "common/opencl/opencl_kernel.hpp"
@@ -57,6 +59,8 @@ class OpenClDevice final : public GatedDevice {
 
   void fill(const Buffer& buffer, std::byte value) override {
     if (buffer.bytes == 0) return;
+    // NVIDIA's driver fills with 32-bit arithmetic, and reports no error when that overflows.
+    if (buffer.bytes >= 1U << 31) return fill_with_kernel(buffer, value);
     check(clEnqueueFillBuffer(queue(), memory_of(buffer), &value, 1, 0, buffer.bytes, 0, nullptr,
                               nullptr),
           "filling a buffer");
@@ -98,6 +102,16 @@ class OpenClDevice final : public GatedDevice {
   }
 
  private:
+  void fill_with_kernel(const Buffer& buffer, std::byte value) {
+    constexpr std::size_t run = 64;
+    const std::size_t group_size = std::min<std::size_t>(256, info().max_group_size);
+    compile({.text = embedded_source("common/opencl/fill.cl"),
+             .entry = "fill",
+             .defines = {{"RUN", run}}})
+        .bind(Grid::linear(ceil_div(buffer.bytes, run * group_size), group_size),
+              {buffer, std::uint64_t{buffer.bytes}, value})();
+  }
+
   Wait submit(const cl::Event& copied) const {
     check(queue_.flush(), "flushing the queue");
     return [copied] { check(copied.wait(), "copying"); };

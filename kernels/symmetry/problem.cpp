@@ -61,7 +61,7 @@ std::vector<Trial> Symmetry::trials() const {
 }
 
 HostArray Symmetry::symmetric_matrix() const {
-  const HostArray a = random_array(precision, n * n, input, 1);
+  HostArray a = random_array(precision, n * n, input, 1);
   with_real(precision, [&]<class Real>() { mirror_lower_triangle(a.as<Real>(), n); });
   return a;
 }

@@ -86,6 +86,21 @@ TEST(Transfer, StagingWaitsForEachChunk) {
   }
 }
 
+TEST(Fill, ReachesTheEndOfABufferOfOverTwoGibibytes) {
+  constexpr std::size_t start_of_end = 1U << 31;
+  for (Device* device : test::devices()) {
+    const std::size_t room =
+        std::min({device->available_bytes() / 2, device->info().max_buffer_bytes,
+                  available_host_bytes() / 2});
+    if (device->info().backend == Backend::cpu || room < start_of_end + 5) continue;
+    const Buffer buffer = device->allocate(start_of_end + 5);
+    device->fill(buffer, std::byte{7});
+    std::array<std::byte, 5> end{};
+    device->download(end, device->slice(buffer, start_of_end, end.size()));
+    EXPECT_THAT(end, testing::Each(std::byte{7}));
+  }
+}
+
 TEST(Transfer, ALostByteIsCaught) {
   const Trial trial = Transfer(Direction::upload, 1000).trials().at(0);
   const HostArray received = random_bytes(1000, 1);
