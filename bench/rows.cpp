@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <numeric>
 #include <regex>
 #include <set>
 
@@ -31,7 +30,7 @@ Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
                          std::size_t available_on_host) {
   std::vector<std::size_t> buffers = footprint.input_bytes;
   buffers.push_back(footprint.output_bytes);
-  const std::size_t on_device = std::reduce(buffers.begin(), buffers.end());
+  const std::size_t on_device = footprint.device_bytes();
   // The output comes back twice: once to be checked, once to time the download.
   const std::size_t on_host =
       footprint.host_bytes + 2 * footprint.output_bytes + (device.is_gpu ? 0 : on_device);
@@ -51,7 +50,10 @@ bool takes_seconds(const Variant& variant, const Problem& problem, const DeviceI
   const double unit_flops = device.is_gpu ? 400e9 : 50e9;
   const double units = variant.serial ? 1 : static_cast<double>(device.compute_units);
   const double flops = variant.pace * unit_flops * units;
-  return problem.flops() / flops > 1.5;
+  constexpr double longest_seconds = 1.5;
+  const double bytes = variant.least_bytes_per_second * longest_seconds;
+  return problem.flops() / flops > longest_seconds ||
+         (bytes > 0 && static_cast<double>(problem.footprint().device_bytes()) > bytes);
 }
 
 class Selector {

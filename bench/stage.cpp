@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "common/errors.hpp"
 
@@ -29,8 +28,7 @@ void check_guards(std::span<const std::byte> guarded) {
 
 // Pinning takes milliseconds, which only large arrays pay back.
 Link quickest_link(Device& device, const Footprint& footprint) {
-  const std::size_t bytes = std::reduce(footprint.input_bytes.begin(), footprint.input_bytes.end(),
-                                        footprint.output_bytes);
+  const std::size_t bytes = footprint.device_bytes();
   const bool staged = device.info().is_gpu && bytes >= 64U << 20;
   return {device, staged ? TransferMode::staged : TransferMode::pageable, bytes};
 }

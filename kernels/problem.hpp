@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ struct Footprint {
   bool reads_output = false;
   std::size_t host_bytes = 0;  // the most that trials() holds at once, references included
   bool is_transfer = false;    // the launch itself carries the output's bytes to or from the host
+
+  std::size_t device_bytes() const {
+    return std::reduce(input_bytes.begin(), input_bytes.end(), output_bytes);
+  }
 };
 
 class Problem {

@@ -54,7 +54,8 @@ struct VariantInfo {
   Arithmetic arithmetic = Arithmetic::ieee;
   // A low guess at its share of the arithmetic peak, to leave it out where a call takes seconds.
   double pace = 1;
-  bool serial = false;  // runs on one thread, so that `pace` is a share of one core
+  bool serial = false;                // runs on one thread, so that `pace` is a share of one core
+  double least_bytes_per_second = 0;  // the same kind of guess, for a rung that memory holds back
   // Library versions for the run's context. A key that starts with "warning_" is also shown.
   std::function<Context(const DeviceInfo&)> describe;
   std::string family;  // shared by the tunings of one kernel, of which a run names the best

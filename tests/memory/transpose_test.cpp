@@ -82,6 +82,13 @@ TEST(Transpose, WhatCannotFitIsRefusedUpFront) {
   EXPECT_THROW(Transpose(0, 5), BadRequest);
 }
 
+TEST(Transpose, TheNaiveLoopsAreLeftOutWhereTheyWouldTakeSeconds) {
+  const test::Outcome outcome = test::run_bench(
+      {"--suite=large", "--benchmark_filter=Transpose/cpu/naive", "--benchmark_list_tests"});
+  EXPECT_THAT(outcome.out, HasSubstr("4096x4096"));
+  EXPECT_THAT(outcome.out, testing::Not(HasSubstr("16384x16384")));
+}
+
 // The libraries multiply by 1, which may change a NaN. Ours only move bits.
 TEST(Transpose, EveryBitPatternSurvives) {
   const Transpose problem(37, 5);

@@ -26,7 +26,8 @@ Prepared prepare(const Symmetry& problem, Device& /*device*/, const Operands& op
 const bool registered = add_variant(square_variant({.name = "naive",
                                                     .idea = "each element against its mirror image",
                                                     .step = 10,
-                                                    .backends = {Backend::cpu}},
+                                                    .backends = {Backend::cpu},
+                                                    .least_bytes_per_second = 0.5e9},
                                                    prepare));
 
 }  // namespace

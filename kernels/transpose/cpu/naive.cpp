@@ -11,8 +11,12 @@ Prepared prepare(const Transpose& problem, Device& /*device*/, const Operands& o
   });
 }
 
-const bool registered = add_variant(make_variant<Transpose>(
-    {.name = "naive", .idea = "two loops", .step = 10, .backends = {Backend::cpu}}, prepare));
+const bool registered = add_variant(make_variant<Transpose>({.name = "naive",
+                                                             .idea = "two loops",
+                                                             .step = 10,
+                                                             .backends = {Backend::cpu},
+                                                             .least_bytes_per_second = 0.5e9},
+                                                            prepare));
 
 }  // namespace
 }  // namespace ladder::transpose::cpu
