@@ -57,10 +57,14 @@ HWY_NOINLINE Matrix<const T> gather_rows(const Matrix<const T> from, T* to, std:
   constexpr std::size_t side = hn::MaxLanes(Square<T>());
   const std::size_t whole_rows = from.rows / side * side;
   const std::size_t whole_columns = from.columns / side * side;
-  for (std::size_t j = 0; j < whole_columns; j += side) {
-    const T* const column = from.at(0, j);
-    for (std::size_t i = 0; i < whole_rows; i += side) {
-      transpose_square(column + i, from.column_stride, to + i * stride + j, stride);
+  constexpr std::size_t band = 64;  // rows that stay in the first-level cache until they are full
+  for (std::size_t top = 0; top < whole_rows; top += band) {
+    const std::size_t bottom = std::min(top + band, whole_rows);
+    for (std::size_t j = 0; j < whole_columns; j += side) {
+      const T* const column = from.at(0, j);
+      for (std::size_t i = top; i < bottom; i += side) {
+        transpose_square(column + i, from.column_stride, to + i * stride + j, stride);
+      }
     }
   }
   for (std::size_t i = whole_rows; i < from.rows; ++i) {
