@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
+#include <cmath>
 #include <optional>
 
 #include "bench/csv.hpp"
@@ -67,6 +67,11 @@ std::string_view without_zero_decimals(std::string_view cell) {
 }
 
 std::size_t parse_size(const std::string& cell, std::size_t least) {
+  if (cell.find_first_of("eE") != std::string::npos) {  // R writes 500000 as 5e+05
+    const auto value =
+        parse_number<double>(cell, static_cast<double>(least), gemm::largest_dimension);
+    if (value == std::floor(value)) return static_cast<std::size_t>(value);
+  }
   if (without_zero_decimals(cell).find_first_of(".,' ") != std::string_view::npos) {
     throw BadRequest(
         fmt::format("'{}' must be plain digits, with no decimals or thousands separator", cell));
@@ -119,6 +124,13 @@ std::size_t width_of(const Record& record) {
   return width;
 }
 
+// Not a blank line, a comment, or the sums of the columns.
+bool holds_a_shape(const Record& record) {
+  const std::string label = folded(record.cells[0]);
+  return width_of(record) > (label.starts_with('#') ? 1 : 0) && label != "total" &&
+         label != "grandtotal";
+}
+
 }  // namespace
 
 void add_shape_table(const std::string& path, Request& request) {
@@ -134,7 +146,7 @@ void add_shape_table(const std::string& path, Request& request) {
       } else if (width_of(record) > width) {
         throw BadRequest(
             fmt::format("it has {} cells, and the header {}", width_of(record), width));
-      } else if (width_of(record) > (record.cells[0].starts_with('#') ? 1 : 0)) {
+      } else if (holds_a_shape(record)) {
         add_row(record, columns, request);
         has_rows = true;
       }
