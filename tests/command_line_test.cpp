@@ -140,7 +140,8 @@ TEST(Results, RepetitionsGiveStrictJsonThoughACounterIsAlwaysZero) {
   ASSERT_EQ(results.status, 0) << results.err;
   EXPECT_EQ(results.rows.at(0).at("error"), 0);
   EXPECT_EQ(results.rows.back().at("aggregate_name"), "cv");
-  EXPECT_FALSE(results.rows.back().contains("error"));
+  // Google Benchmark 1.7 makes it NaN, which is left out; 1.9 makes it 0.
+  EXPECT_EQ(results.rows.back().value("error", 0.0), 0);
 }
 
 TEST(Results, ACountOfSamplesIsTakenExactly) {
