@@ -138,12 +138,12 @@ double Driver::ceiling_seconds(const Row& row, Scene& scene) {
 double Driver::peak_flops(const Row& row, Device& device) {
   const auto [problem, share] =
       peak::arithmetic_ceiling(row.variant->arithmetic, problem_->precision, *row.device);
-  if (!problem) return 0;
+  const Variant& variant = *ladder_of(*problem, row.device->backend).at(0);
+  if (find_obstacle(variant, *problem, *row.device)) return 0;
   double& flops = peak_flops_[{row.device->backend, problem->title, problem->precision}];
   if (flops == 0) {
     Stage stage(device, problem->footprint());
-    const Prepared prepared =
-        ladder_of(*problem, row.device->backend).at(0)->prepare(*problem, device, stage.operands());
+    const Prepared prepared = variant.prepare(*problem, device, stage.operands());
     stage.check(prepared.launch, problem->trials());
     // The best sample: a busy moment must not lower the ceiling for the whole run.
     flops = problem->flops() / time_alone(device, Cache::hot, prepared, 0.2).least;

@@ -117,8 +117,28 @@ TEST(Sampler, ContendersTakeTurns) {
 }
 
 TEST(PeakSimulated, KernelsDoTheWorkThatTheyAreCreditedWith) {
-  const peak::Copy copy(4100);
+  const peak::Copy copy(4112);
   test::expect_all_right(copy, copy.trials());
+}
+
+TEST(Peak, EveryGemmVariantHasACeilingThatRunsInItsPrecision) {
+  const DeviceInfo h100{.backend = Backend::cuda,
+                        .is_gpu = true,
+                        .compute_capability = 90,
+                        .compute_units = 132,
+                        .local_memory_bytes = 227U << 10,
+                        .max_group_size = 1024};
+  for (std::size_t index = 0; index < names(Precision{}).size(); ++index) {
+    const gemm::Gemm gemm({512, 512, 512}, static_cast<Precision>(index));
+    for (const Variant* variant : ladder_of(gemm, Backend::cuda)) {
+      if (find_obstacle(*variant, gemm, h100)) continue;
+      const auto problem =
+          peak::arithmetic_ceiling(variant->arithmetic, gemm.precision, h100).problem;
+      EXPECT_EQ(find_obstacle(*ladder_of(*problem, Backend::cuda).at(0), *problem, h100),
+                std::nullopt)
+          << variant->name << ' ' << names(Precision{})[index];
+    }
+  }
 }
 
 TEST(Peak, FmaChainsHaveTheirFullLength) {

@@ -72,7 +72,9 @@ Footprint Copy::footprint() const {
 std::vector<Trial> Copy::trials() const { return {counting_trial(precision, shape[0], 0)}; }
 
 Ceiling arithmetic_ceiling(Arithmetic arithmetic, Precision precision, const DeviceInfo& device) {
-  if (arithmetic == Arithmetic::tensor) return {std::make_shared<Tensor>(precision)};
+  // Below float32 there are only the tensor cores, whoever's kernel it is.
+  const bool is_narrow = precision != Precision::f32 && precision != Precision::f64;
+  if (is_narrow || arithmetic == Arithmetic::tensor) return {std::make_shared<Tensor>(precision)};
   if (arithmetic == Arithmetic::emulated) return {std::make_shared<Tensor>(precision), 1.0 / 3};
   return {std::make_shared<Fma>(device.is_gpu ? gpu_granules : cpu_granules, precision)};
 }

@@ -23,7 +23,7 @@ class Fma : public Problem {
   std::vector<Trial> trials() const override;
 };
 
-// N float32 values are copied.
+// N float32 values are copied. N fills whole vectors: 4 values, or from 1024 on, 16.
 class Copy : public Problem {
  public:
   explicit Copy(std::size_t count, std::string title = "Peak.copy")
@@ -34,8 +34,8 @@ class Copy : public Problem {
 };
 
 struct Ceiling {
-  std::shared_ptr<const Problem> problem;  // null if the device has no such ceiling
-  double share = 1;                        // of its rate that is useful work
+  std::shared_ptr<const Problem> problem;
+  double share = 1;  // of its rate that is useful work
 };
 
 // The problem that measures the arithmetic peak that bounds a variant on a device.
