@@ -15,9 +15,12 @@ concurrency:
 jobs:
   test:
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    container: debian:12  # the formatter's and the linter's findings depend on their version
+    timeout-minutes: 90
     steps:
+      - run: apt-get update && apt-get install --yes git ca-certificates
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: git config --global --add safe.directory '*'
       - run: tools/test
