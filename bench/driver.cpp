@@ -3,7 +3,6 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "bench/sampler.hpp"
 #include "common/statistics.hpp"
@@ -16,9 +15,8 @@ namespace {
 
 double bytes_moved(const Footprint& footprint) {
   if (footprint.is_transfer) return static_cast<double>(footprint.output_bytes);
-  return static_cast<double>(
-      std::reduce(footprint.input_bytes.begin(), footprint.input_bytes.end()) +
-      footprint.output_bytes * (footprint.reads_output ? 2 : 1));
+  const std::size_t read_back = footprint.reads_output ? footprint.output_bytes : 0;
+  return static_cast<double>(footprint.device_bytes() + read_back);
 }
 
 // A counter that does not apply is absent, never zero.
