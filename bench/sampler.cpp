@@ -1,9 +1,8 @@
 #include "bench/sampler.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <thread>
+#include <utility>
 
 #include "common/statistics.hpp"
 #include "common/stopwatch.hpp"
@@ -12,12 +11,13 @@
 namespace ladder {
 namespace {
 
-constexpr std::size_t fewest_samples = 3;
+constexpr std::size_t fewest_rounds = 3;  // so that one disturbed turn does not decide a median
 constexpr std::size_t fewest_steady_samples = 12;
 constexpr std::size_t fewest_steady_rounds = 4;
 constexpr double steady_error = 0.0025;  // of the median
 constexpr double turn_seconds = 1e-3;
 constexpr std::size_t most_samples_in_a_turn = 32;
+constexpr double long_launch_seconds = 0.02;
 
 bool is_steady(const std::vector<double>& samples) {
   if (samples.size() < fewest_steady_samples) return false;
@@ -32,21 +32,42 @@ double time_once(Device& device, Cache cache, const Prepared& prepared) {
   return stopwatch.seconds();
 }
 
-// `pause` lets the other contender's threads fall asleep. After it the turn is as long again, and
-// most of it goes to waking up.
-std::vector<double> take_turn(Device& device, Cache cache, const Prepared& contender,
-                              double pause) {
-  std::this_thread::sleep_for(std::chrono::duration<double>(pause));
+std::vector<double> take_turn(Device& device, Cache cache, const Prepared& contender) {
   const Stopwatch turn;
-  while (turn.seconds() < pause / 8) time_once(device, cache, contender);
   std::vector<double> samples;
   do {
     samples.push_back(time_once(device, cache, contender));
-  } while (turn.seconds() < std::max(turn_seconds, pause) &&
-           samples.size() < most_samples_in_a_turn);
+  } while (turn.seconds() < turn_seconds && samples.size() < most_samples_in_a_turn);
   // The first found the caches as the other contender left them.
   if (samples.size() > 1) samples.erase(samples.begin());
   return samples;
+}
+
+void stop_own_pools(const std::vector<const Prepared*>& contenders) {
+  for (const Prepared* contender : contenders) {
+    if (contender->own_pool) contender->own_pool->stop();
+  }
+}
+
+// Leaves only this contender's threads running, each on its own CPUs. OpenMP's are bound again
+// each time, because it replaces those that a smaller team has left out.
+void give_cpus_to(const Prepared& contender, const std::vector<const Prepared*>& contenders,
+                  std::size_t threads) {
+  stop_own_pools(contenders);
+  if (!contender.own_pool) return spread_openmp_threads(threads);
+  stop_openmp_threads();
+  contender.own_pool->start();
+}
+
+// On the host, the first launches after another contender's wake threads and fetch their data from
+// other cores' caches. They count only if they are so long that this is lost in them.
+std::vector<double> settle_and_take_turn(Device& device, Cache cache, const Prepared& contender) {
+  const Stopwatch settling;
+  do {
+    const double seconds = time_once(device, cache, contender);
+    if (seconds > long_launch_seconds) return {seconds};
+  } while (settling.seconds() < turn_seconds);
+  return take_turn(device, cache, contender);
 }
 
 }  // namespace
@@ -54,31 +75,36 @@ std::vector<double> take_turn(Device& device, Cache cache, const Prepared& conte
 std::vector<std::vector<double>> sample_in_turn(Device& device, Cache cache,
                                                 const std::vector<const Prepared*>& contenders,
                                                 const Budget& budget) {
-  double pause = 0;
-  for (const Prepared* contender : contenders) pause = std::max(pause, contender->idle_seconds);
-  if (contenders.size() == 1) pause = 0;
-  if (device.info().backend == Backend::cpu) spread_openmp_threads(device.info().compute_units);
-
   std::vector<std::vector<double>> samples(contenders.size());
   const Stopwatch elapsed;
   const auto done = [&](std::size_t rounds) {
-    if (budget.samples > 0) return samples[0].size() >= budget.samples;
-    if (samples[0].size() < fewest_samples) return false;
+    if (budget.samples > 0) {
+      return samples[0].size() >= budget.samples &&
+             rounds >= std::min(fewest_rounds, budget.samples);
+    }
+    if (rounds < fewest_rounds) return false;
     if (elapsed.seconds() >= budget.warm_up_seconds + budget.seconds) return true;
     return budget.stop_when_steady && rounds >= fewest_steady_rounds &&
            std::ranges::all_of(samples, is_steady);
   };
-  for (std::size_t rounds = 0; !done(rounds); ++rounds) {
+  const Prepared* last = nullptr;
+  for (std::size_t rounds = 0; !done(rounds);) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
-      const std::vector<double> turn = take_turn(device, cache, *contenders[i], pause);
+      const bool takes_over = device.info().backend == Backend::cpu &&
+                              std::exchange(last, contenders[i]) != contenders[i];
+      if (takes_over) give_cpus_to(*contenders[i], contenders, device.info().compute_units);
+      const std::vector<double> turn =
+          (takes_over ? settle_and_take_turn : take_turn)(device, cache, *contenders[i]);
       samples[i].insert(samples[i].end(), turn.begin(), turn.end());
     }
+    ++rounds;
     // A round that outlasts the warm-up is kept: the check has already run the launch.
     if (elapsed.seconds() < budget.warm_up_seconds) {
       samples.assign(contenders.size(), {});
       rounds = 0;
     }
   }
+  stop_own_pools(contenders);
   if (budget.samples > 0) samples[0].resize(budget.samples);
   return samples;
 }

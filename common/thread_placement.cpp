@@ -36,13 +36,20 @@ std::vector<cpu_set_t> share_out_cpus(std::size_t threads) {
   return shares;
 }
 
-void spread_openmp_threads(std::size_t threads) {
+void move_this_thread(const cpu_set_t& cpus) {
   const cpu_set_t all = share_out_cpus(1)[0];
-  const std::vector<cpu_set_t> shares = share_out_cpus(threads);
-#pragma omp parallel num_threads(threads)
-  bind_this_thread(shares[omp_get_thread_num()]);
+  bind_this_thread(cpus);
   bind_this_thread(all);
 }
+
+void spread_openmp_threads(std::size_t threads) {
+  const std::vector<cpu_set_t> shares = share_out_cpus(threads);
+#pragma omp parallel num_threads(threads)
+  if (omp_get_thread_num() > 0) bind_this_thread(shares[omp_get_thread_num()]);
+  move_this_thread(shares[0]);
+}
+
+void stop_openmp_threads() { omp_pause_resource_all(omp_pause_soft); }
 
 void ask_pocl_to_bind_its_threads() {
   // PoCL binds its nth thread to CPU n, whether or not the process was given that CPU.

@@ -12,9 +12,14 @@ namespace ladder {
 // A share of the process's CPUs for each thread; all of them for each, if there are too few.
 std::vector<cpu_set_t> share_out_cpus(std::size_t threads);
 
-// Binds each thread of an OpenMP team to its share.
-// The caller is only moved to its share, since threads that it starts later would inherit a bond.
+// Moves the caller without binding it, since threads that it starts later would inherit a bond.
+void move_this_thread(const cpu_set_t& cpus);
+
+// Binds each worker of an OpenMP team to its share, and moves the caller to the first.
 void spread_openmp_threads(std::size_t threads);
+
+// Ends their spinning at once. The next team starts new ones, which are not bound.
+void stop_openmp_threads();
 
 // Before the first OpenCL call. It leaves alone a user's POCL_AFFINITY, and a confined process.
 void ask_pocl_to_bind_its_threads();

@@ -27,17 +27,35 @@ std::optional<std::string> unused_extension() {
   return std::nullopt;
 }
 
-// As our own workers are, or one may share the caller's CPU and halve the library's speed.
-void bind_pool(std::size_t threads) {
-  // Looked up, because the OpenMP build lacks it and either may be the one installed.
-  using SetAffinity = int (*)(int worker, std::size_t bytes, cpu_set_t* cpus);
-  const auto set_affinity =
-      reinterpret_cast<SetAffinity>(dlsym(RTLD_DEFAULT, "openblas_setaffinity"));
-  std::vector<cpu_set_t> shares = share_out_cpus(threads);
-  for (int worker = 0; set_affinity != nullptr && worker + 1 < openblas_get_num_threads();
-       ++worker) {
-    set_affinity(worker, sizeof(cpu_set_t), &shares[worker + 1]);
+// Looked up, because only the pthread build has them all, and any build may be the one installed.
+template <class... Arguments>
+void call_pthread_build(const char* name, Arguments... arguments) {
+  void* const function = dlsym(RTLD_DEFAULT, name);
+  if (openblas_get_parallel() == OPENBLAS_THREAD && function != nullptr) {
+    reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
   }
+}
+
+// As the library does before a fork. Left alone, its workers spin for over a tenth of a second.
+void stop_pool() { call_pthread_build("blas_thread_shutdown_"); }
+
+// They also spin when the library has just been loaded, beside a run's first rows.
+const bool stopped_at_start = (stop_pool(), true);
+
+// Bound as our own workers are, or one may share the caller's CPU and halve the library's speed.
+void start_pool() {
+  call_pthread_build("blas_thread_init");
+  const int threads = openblas_get_num_threads();
+  std::vector<cpu_set_t> shares = share_out_cpus(threads);
+  for (int worker = 0; worker + 1 < threads; ++worker) {
+    call_pthread_build("openblas_setaffinity", worker, sizeof(cpu_set_t), &shares[worker + 1]);
+  }
+  move_this_thread(shares[0]);
+}
+
+void set_threads(const DeviceInfo& device) {
+  openblas_set_num_threads(static_cast<int>(device.compute_units));
+  stop_pool();  // which that call starts
 }
 
 }  // namespace
@@ -45,15 +63,16 @@ void bind_pool(std::size_t threads) {
 bool openblas_shares_our_threads() { return openblas_get_parallel() == OPENBLAS_OPENMP; }
 
 Prepared prepare_openblas(const DeviceInfo& device, Launch launch) {
-  constexpr double spin_seconds = 0.04;  // for each pool's threads to stop competing
-  openblas_set_num_threads(static_cast<int>(device.compute_units));
-  const bool own_pool = !openblas_shares_our_threads() && device.compute_units > 1;
-  if (own_pool) bind_pool(device.compute_units);
-  return {.launch = std::move(launch), .idle_seconds = own_pool ? spin_seconds : 0};
+  set_threads(device);
+  Prepared prepared{std::move(launch)};
+  if (!openblas_shares_our_threads() && device.compute_units > 1) {
+    prepared.own_pool = {start_pool, stop_pool};
+  }
+  return prepared;
 }
 
 Context describe_openblas(const DeviceInfo& device) {
-  openblas_set_num_threads(static_cast<int>(device.compute_units));
+  set_threads(device);
   const auto threads = static_cast<std::size_t>(openblas_get_num_threads());
   Context context{{"openblas_version", openblas_get_config()},
                   {"openblas_core", openblas_get_corename()},

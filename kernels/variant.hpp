@@ -19,11 +19,18 @@ struct Operands {
   std::size_t longest_bytes() const;
 };
 
+// Idle threads spin, and would take the CPUs from whatever is timed next. A launch is right without
+// start(), but its threads then lie anywhere.
+struct ThreadPool {
+  std::function<void()> start;
+  std::function<void()> stop;
+};
+
 struct Prepared {
   Launch launch;                       // everything that reads the inputs, packing included
   std::string configuration;           // what the variant chose, for the row's label
   std::function<Counters()> counters;  // its own counters, read after a launch on the timed inputs
-  double idle_seconds = 0;             // how long a thread pool of its own spins after a launch
+  std::optional<ThreadPool> own_pool;  // if it runs on host threads that are not OpenMP's
   // Only for a launch that carries data to or from the host, which is then timed by the host's
   // clock: the whole way from the input to the output, with the launch as one leg.
   Launch round_trip;

@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
+#include <thread>
 
 #include "bench/sampler.hpp"
 #include "bench/stage.hpp"
@@ -114,6 +116,25 @@ TEST(Sampler, ContendersTakeTurns) {
   EXPECT_EQ(samples[0].size(), 100);
   EXPECT_FALSE(samples[1].empty());
   EXPECT_THAT(order, testing::StartsWith("rbrbrb"));
+}
+
+TEST(Sampler, NoBudgetIsSoShortThatOneTurnDecides) {
+  const Prepared quick{[] {}};
+  const Prepared slow{[] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); }};
+  for (const Budget& budget : {Budget{.seconds = 0, .warm_up_seconds = 0}, Budget{.samples = 5}}) {
+    EXPECT_GE(sample_in_turn(*test::device_of(Backend::cpu), Cache::hot, {&quick, &slow}, budget)[1]
+                  .size(),
+              3);
+  }
+}
+
+TEST(Sampler, APoolRunsOnlyDuringItsOwnTurns) {
+  bool running = true;  // as the check leaves it
+  const Prepared row{[&] { EXPECT_FALSE(running); }};
+  Prepared baseline{[&] { EXPECT_TRUE(running); }};
+  baseline.own_pool = {[&] { running = true; }, [&] { running = false; }};
+  sample_in_turn(*test::device_of(Backend::cpu), Cache::hot, {&row, &baseline}, {.samples = 100});
+  EXPECT_FALSE(running);
 }
 
 TEST(PeakSimulated, KernelsDoTheWorkThatTheyAreCreditedWith) {
