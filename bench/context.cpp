@@ -25,14 +25,19 @@ std::string options_text(const Request& request) {
 
 Context describe_run(const Settings& settings, const std::vector<Row>& rows) {
   const Request& request = settings.request;
-  Context context{
-      {"result_format", "1"},
-      {"commit", LADDER_COMMIT},
-      {"compiler", LADDER_COMPILER},
-      {"suite", std::string(request.shapes.empty() ? name_of(request.suite) : "custom")},
-      {"input", std::string(name_of(request.input))},
-      {"transfer", std::string(name_of(settings.transfer))},
-      {"options", options_text(request)}};
+  const bool is_sweep = request.suite == Suite::sweep;
+  Context context{{"result_format", "1"},
+                  {"commit", LADDER_COMMIT},
+                  {"compiler", LADDER_COMPILER},
+                  {"suite", std::string(request.shapes.empty() || is_sweep ? name_of(request.suite)
+                                                                           : "custom")},
+                  {"input", std::string(name_of(request.input))},
+                  {"transfer", std::string(name_of(settings.transfer))},
+                  {"options", options_text(request)}};
+  if (is_sweep && request.tabled.empty()) context["seed"] = std::to_string(request.seed);
+  if (is_sweep && !request.tabled.empty()) {
+    context["shapes"] = fmt::to_string(fmt::join(settings.table_names, ", "));
+  }
   std::set<const Variant*> described{nullptr};
   for (const Row& row : rows) {
     const DeviceInfo& device = *row.device;

@@ -93,7 +93,7 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
 
   // A Peak row is a ceiling itself, and its data has no reason to travel. Nor has a transfer's.
   if (!problem_->title.starts_with("Peak") && !problem_->footprint().is_transfer) {
-    if (device.info().backend != Backend::cpu) {
+    if (device.info().backend != Backend::cpu && settings_.request.suite != Suite::sweep) {
       if (!scene.travel) {
         scene.travel.emplace(device, settings_.transfer, scene.stage.operands(), trials_.back());
       }

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <filesystem>
 
 #include "bench/google_flags.hpp"
 #include "bench/shape_table.hpp"
@@ -62,11 +64,18 @@ std::vector<BoundFlag> all_flags() {
       {{"require", "cuda,opencl", "fail if one of these back ends is absent"}, require_backends},
       {{"suite", "standard", "the shapes to run: " + choices<Suite>()},
        [](Settings& to, Text value) { to.request.suite = parse_name<Suite>(value); }},
+      {{"seed", "1", "draw other random problems for --suite=sweep"},
+       [](Settings& to, Text value) {
+         to.request.seed = parse_number<std::uint32_t>(value, 0, UINT32_MAX);
+       }},
       {{"shape", "MxNxK", "replace the suite; also ROWSxCOLS or N; can be repeated"},
        [](Settings& to, Text value) { to.request.shapes.push_back(parse_shape(value)); }},
       {{"shapes", "FILE",
         "the same from a table with columns m, n, k, and perhaps trans_a, trans_b"},
-       [](Settings& to, Text value) { add_shape_table(value, to.request); }},
+       [](Settings& to, Text value) {
+         add_shape_table(value, to.request);
+         to.table_names.push_back(std::filesystem::path(value).filename());
+       }},
       {{"kernel", "FILE",
         "add a GEMM or transpose kernel of your own (.cl or .cu); can be repeated"},
        [](Settings& to, Text value) { to.kernel_files.push_back(value); }},
@@ -127,6 +136,10 @@ Settings parse_flags(const std::vector<std::string>& arguments) {
     if (settings.action == Action::help) return settings;
   }
   apply_google_flags(others, settings);
+  const auto is_seed = [](const std::string& argument) { return argument.starts_with("--seed="); };
+  if (settings.request.suite != Suite::sweep && std::ranges::any_of(arguments, is_seed)) {
+    throw BadRequest("--seed draws the problems of --suite=sweep, which is missing");
+  }
   if (settings.action == Action::verify && !settings.out_path.empty()) {
     throw BadRequest("--verify takes no times, so it has nothing for --benchmark_out");
   }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <regex>
 #include <set>
 
@@ -45,15 +46,19 @@ Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
                   "in one buffer on " + device.name);
 }
 
-// From nominal rates, not a measurement, so that a machine always runs the same rows.
-bool takes_seconds(const Variant& variant, const Problem& problem, const DeviceInfo& device) {
-  const double unit_flops = device.is_gpu ? 400e9 : 50e9;
-  const double units = variant.serial ? 1 : static_cast<double>(device.compute_units);
-  const double flops = variant.pace * unit_flops * units;
-  constexpr double longest_seconds = 1.5;
-  const double bytes = variant.least_bytes_per_second * longest_seconds;
-  return problem.flops() / flops > longest_seconds ||
-         (bytes > 0 && static_cast<double>(problem.footprint().device_bytes()) > bytes);
+// A sweep has many problems, and a CPU gets the light ones. All its contenders run one, or none.
+bool fits_a_sweep(const Problem& problem, const DeviceInfo& device,
+                  const std::vector<const Variant*>& contenders) {
+  constexpr double longest_seconds = 0.1;
+  const Pace memory = bytes_a_second(2e9 * static_cast<double>(device.compute_units));
+  const auto is_quick = [&](const Pace& pace) { return pace(problem, device) <= longest_seconds; };
+  return device.is_gpu ||
+         (is_quick(memory) && std::ranges::all_of(contenders, is_quick, &Variant::pace));
+}
+
+// A sweep has too many flavours to list.
+std::string without_flavour(const std::string& name) {
+  return name.substr(0, name.find_first_of("./")) + name.substr(name.find('/'));
 }
 
 class Selector {
@@ -62,7 +67,7 @@ class Selector {
       : machine_(machine), matches_(parse_filter(filter)), request_(request) {}
 
   void add(const std::shared_ptr<const Problem>& problem, Backend backend) {
-    const std::vector<const Variant*> ladder = ladder_of(*problem, backend);
+    const std::vector<const Variant*> ladder = entrants(*problem, backend);
     for (const Variant* variant : ladder) {
       const std::string family =
           fmt::format("{}/{}/{}", problem->title, name_of(backend), variant->name);
@@ -79,11 +84,11 @@ class Selector {
                      memory_obstacle(problem->footprint(), *row.device, host_bytes_)) {
         if (is_named(*problem)) throw BadRequest(row.name + ' ' + *memory);
         omit(row.name, *memory);
-      } else if (const Obstacle reason = obstacle(*variant, row)) {
-        omit(family, *reason);
+      } else if (const Obstacle reason = obstacle(*variant, row, ladder)) {
+        omit(request_.suite == Suite::sweep ? without_flavour(family) : family, *reason);
       } else {
         const Variant* first = ladder.front();
-        if (first != variant && first->step == baseline_step && !obstacle(*first, row))
+        if (first != variant && first->step == baseline_step && !obstacle(*first, row, ladder))
           row.baseline = first;
         rows_.push_back(std::move(row));
       }
@@ -105,12 +110,28 @@ class Selector {
     return !request_.shapes.empty() && !request_.tabled.contains(problem.shape);
   }
 
-  Obstacle obstacle(const Variant& variant, const Row& row) const {
-    if (Obstacle found = find_obstacle(variant, *row.problem, *row.device)) return found;
-    if (is_named(*row.problem) || !takes_seconds(variant, *row.problem, *row.device)) return {};
+  std::vector<const Variant*> entrants(const Problem& problem, Backend backend) const {
+    const std::vector<const Variant*> ladder = ladder_of(problem, backend);
+    std::vector<const Variant*> chosen;
+    std::ranges::copy_if(ladder, std::back_inserter(chosen), [&](const Variant* variant) {
+      return request_.suite != Suite::sweep || is_contender(*variant, ladder);
+    });
+    return chosen;
+  }
+
+  Obstacle obstacle(const Variant& variant, const Row& row,
+                    const std::vector<const Variant*>& ladder) const {
+    constexpr double longest_seconds = 1.5;
+    const Problem& problem = *row.problem;
+    if (Obstacle found = find_obstacle(variant, problem, *row.device)) return found;
+    if (is_named(problem)) return {};
+    if (request_.suite == Suite::sweep) {
+      if (fits_a_sweep(problem, *row.device, ladder)) return {};
+      return "at sizes too slow for a sweep on a CPU; --shape runs them";
+    }
     // A table is there to compare the libraries with the top of the ladder, however long it takes.
-    const bool is_contender = variant.step <= baseline_step + 1 || variant.pace >= 1;
-    if (is_contender && request_.tabled.contains(row.problem->shape)) return {};
+    if (request_.tabled.contains(problem.shape) && is_contender(variant, ladder)) return {};
+    if (variant.pace(problem, *row.device) <= longest_seconds) return {};
     return "at sizes where one call would take seconds; --shape runs them";
   }
 

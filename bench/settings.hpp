@@ -24,6 +24,7 @@ struct Settings {
   Action action = Action::measure;
   Request request;
   std::string filter;
+  std::vector<std::string> table_names;  // of --shapes, without their folders
   std::vector<std::string> kernel_files;
   std::map<Backend, std::string> wanted_devices;
   std::set<Backend> required;

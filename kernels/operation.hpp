@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -17,9 +18,9 @@
 
 namespace ladder {
 
-enum class Suite { quick, standard, scaling, large };
-constexpr std::array<std::string_view, 4> names(Suite /*tag*/) {
-  return {"quick", "standard", "scaling", "large"};
+enum class Suite { quick, standard, scaling, large, sweep };
+constexpr std::array<std::string_view, 5> names(Suite /*tag*/) {
+  return {"quick", "standard", "scaling", "large", "sweep"};
 }
 
 struct Flag {
@@ -42,11 +43,13 @@ struct Request {
   Suite suite = Suite::standard;
   std::vector<Shape> shapes;                           // if there are any, they replace the suite
   std::map<Shape, std::set<TabledTransposes>> tabled;  // those of them that came from --shapes
+  std::uint32_t seed = 1;                              // of the sweep's random problems
   std::vector<Precision> precisions{Precision::f32};
   Distribution input = Distribution::uniform;
   // The values given for the operations' own flags, in order; a switch has an empty one.
   std::map<std::string, std::vector<std::string>> options;
 
+  bool runs(Suite wanted) const { return shapes.empty() && suite == wanted; }
   // The user's shapes of this rank, or `from_suite` if the user named none at all.
   std::vector<Shape> shapes_or(std::size_t rank, std::vector<Shape> from_suite) const;
   // The last value given for a flag, or `otherwise`.

@@ -23,6 +23,24 @@ bool contains(const std::vector<T>& values, T value) {
 
 }  // namespace
 
+Pace share_of_one_core(double share) {
+  return [share](const Problem& problem, const DeviceInfo& device) {
+    return problem.flops() / (share * (device.is_gpu ? 400e9 : 50e9));
+  };
+}
+
+Pace share_of_peak(double share) {
+  return [share](const Problem& problem, const DeviceInfo& device) {
+    return share_of_one_core(share)(problem, device) / static_cast<double>(device.compute_units);
+  };
+}
+
+Pace bytes_a_second(double rate) {
+  return [rate](const Problem& problem, const DeviceInfo& /*device*/) {
+    return static_cast<double>(problem.footprint().device_bytes()) / rate;
+  };
+}
+
 std::size_t Operands::longest_bytes() const {
   std::size_t bytes = output.bytes;
   for (const Buffer& input : inputs) bytes = std::max(bytes, input.bytes);
@@ -41,6 +59,14 @@ std::vector<const Variant*> ladder_of(const Problem& problem, Backend backend) {
   }
   std::ranges::stable_sort(ladder, {}, &Variant::step);
   return ladder;
+}
+
+bool is_contender(const Variant& variant, const std::vector<const Variant*>& ladder) {
+  const auto is_above = [&](const Variant* other) {
+    return !other->invited && other->step > variant.step;
+  };
+  return variant.step == baseline_step || variant.name == "tuned" || variant.invited ||
+         std::ranges::none_of(ladder, is_above);
 }
 
 Obstacle find_obstacle(const Variant& variant, const Problem& problem, const DeviceInfo& device) {

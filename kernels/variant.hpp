@@ -52,6 +52,13 @@ using Obstacle = std::optional<std::string>;  // why a variant cannot run
 inline const std::vector<Backend> portable_backends{Backend::opencl, Backend::cuda};
 constexpr int baseline_step = 0;
 
+// A high guess at the seconds that one call takes. It comes from nominal rates, not a measurement,
+// so that a machine always runs the same rows.
+using Pace = std::function<double(const Problem&, const DeviceInfo&)>;
+Pace share_of_peak(double share);
+Pace share_of_one_core(double share);
+Pace bytes_a_second(double rate);
+
 struct VariantInfo {
   std::string name;
   std::string idea;  // one line
@@ -59,10 +66,8 @@ struct VariantInfo {
   std::vector<Backend> backends;
   std::vector<Precision> precisions{Precision::f32, Precision::f64};
   Arithmetic arithmetic = Arithmetic::ieee;
-  // A low guess at its share of the arithmetic peak, to leave it out where a call takes seconds.
-  double pace = 1;
-  bool serial = false;                // runs on one thread, so that `pace` is a share of one core
-  double least_bytes_per_second = 0;  // the same kind of guess, for a rung that memory holds back
+  Pace pace = share_of_peak(1);  // to leave it out where a call takes seconds
+  bool invited = false;          // added by a flag of the user's
   // Library versions for the run's context. A key that starts with "warning_" is also shown.
   std::function<Context(const DeviceInfo&)> describe;
   std::string family;  // shared by the tunings of one kernel, of which a run names the best
@@ -96,6 +101,9 @@ bool add_variant(Variant variant);
 
 // The variants that solve a problem on a back end: the baseline, then up the ladder.
 std::vector<const Variant*> ladder_of(const Problem& problem, Backend backend);
+
+// Whether a sweep runs it: the baseline, `tuned`, the top of the ladder, and what the user invited.
+bool is_contender(const Variant& variant, const std::vector<const Variant*>& ladder);
 
 // The variant's own obstacle, or a precision that it or the device lacks.
 Obstacle find_obstacle(const Variant& variant, const Problem& problem, const DeviceInfo& device);

@@ -98,8 +98,9 @@ TEST(Gemm, IntegersWhoseSumsPassTwoToThe24) {
   const Matrices matrices{random_integers(Precision::f32, gemm.m * gemm.k, 0, 950, 1),
                           random_integers(Precision::f32, gemm.k * gemm.n, 0, 50, 2)};
   expect_all_right(gemm, {gemm.trial("large integers", matrices)},
-                   [](const Variant& variant, const DeviceInfo& device) {
-                     return device.is_gpu || variant.pace >= 0.05;
+                   [&](const Variant& variant, const DeviceInfo& device) {
+                     return device.is_gpu ||
+                            variant.pace(gemm, device) <= share_of_peak(0.05)(gemm, device);
                    });
 }
 

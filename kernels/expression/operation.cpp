@@ -22,6 +22,7 @@ std::vector<Shape> suite_lengths(Suite suite) {
     case Suite::quick:
       return {{1'000}, {1'000'000}};
     case Suite::standard:
+    case Suite::sweep:
       return {{10'000'000}};
     case Suite::large:
       return {{100'000'000}};
@@ -31,12 +32,13 @@ std::vector<Shape> suite_lengths(Suite suite) {
   return {{1'000}, {10'000}, {100'000}, {1'000'000}, {10'000'000}, {100'000'000}};
 }
 
-// A length of the user's own gets every row, as the standard suite does.
+// A length of the user's own gets every row, as the standard suite does, or the sweep's.
 Suite selection(const Request& request) {
-  return request.shapes.empty() ? request.suite : Suite::standard;
+  return request.shapes.empty() || request.suite == Suite::sweep ? request.suite : Suite::standard;
 }
 
 std::vector<Op> suite_operators(Suite suite) {
+  if (suite == Suite::sweep) return {};
   if (suite == Suite::large) return {Op::add, Op::sub, Op::mul, Op::div};
   if (suite != Suite::standard) return {Op::add};
   std::vector<Op> all;
@@ -46,7 +48,8 @@ std::vector<Op> suite_operators(Suite suite) {
   return all;
 }
 
-std::vector<Formula> suite_formulas(Suite suite) {
+std::vector<Formula> suite_formulas(Suite suite, std::uint32_t seed) {
+  if (suite == Suite::sweep) return random_formulas(seed);
   if (suite == Suite::quick || suite == Suite::scaling) return {long_expression()};
   return {long_expression(), gelu(), black_scholes()};
 }
@@ -102,7 +105,7 @@ std::vector<Formula> chosen_formulas(const Request& request) {
     });
     std::ranges::move(random_formulas(seed), std::back_inserter(formulas));
   }
-  return formulas.empty() ? suite_formulas(selection(request)) : formulas;
+  return formulas.empty() ? suite_formulas(selection(request), request.seed) : formulas;
 }
 
 template <class Kind>

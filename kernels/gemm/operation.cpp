@@ -8,6 +8,7 @@
 #include "common/names.hpp"
 #include "common/numbers.hpp"
 #include "kernels/gemm/problem.hpp"
+#include "kernels/gemm/sweep.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -29,6 +30,8 @@ std::vector<Shape> suite_shapes(Suite suite) {
               {197, 2304, 768}, {50, 3072, 1024}, {197, 3072, 1024}, {1892, 922, 1742}};
     case Suite::large:
       return {{2048, 2048, 2048}, {4096, 4096, 4096}, {4097, 4095, 4093}, {8192, 8192, 8192}};
+    case Suite::sweep:
+      return {};
     case Suite::scaling:
       break;
   }
@@ -49,6 +52,21 @@ Parameters parse_options(const Request& request) {
           .beta = request.parse_option("beta", "0", factor),
           .bias = request.options.contains("bias"),
           .input = request.input};
+}
+
+// An option that the user gave outranks the one that was drawn.
+Parameters overridden(const Parameters& drawn, const Request& request) {
+  Parameters gemm = parse_options(request);
+  gemm.m = drawn.m;
+  gemm.n = drawn.n;
+  gemm.k = drawn.k;
+  gemm.bias |= drawn.bias;
+  if (!request.options.contains("beta")) gemm.beta = drawn.beta;
+  if (!request.options.contains("trans")) {
+    gemm.trans_a = drawn.trans_a;
+    gemm.trans_b = drawn.trans_b;
+  }
+  return gemm;
 }
 
 Problems problems(const Request& request) {
@@ -72,8 +90,13 @@ Problems problems(const Request& request) {
     for (const Shape& shape : request.shapes_or(3, suite_shapes(request.suite))) {
       add(shape, precision, options.bias);
     }
-    if (request.shapes.empty() && request.suite == Suite::standard) {
+    if (request.runs(Suite::standard)) {
       for (const Shape& shape : vit_squares) add(shape, precision, true);
+    }
+    if (request.runs(Suite::sweep)) {
+      for (const Parameters& drawn : random_parameters(request.seed)) {
+        all.push_back(std::make_shared<Gemm>(overridden(drawn, request), precision));
+      }
     }
   }
   return all;

@@ -33,7 +33,7 @@ Trial counting_trial(Precision precision, std::size_t count, int increase) {
 }
 
 Problems problems(const Request& request) {
-  if (!request.shapes.empty()) return {};
+  if (!request.shapes.empty() || request.suite == Suite::sweep) return {};
   constexpr std::size_t one_vector = 4;
   constexpr std::size_t in_cache = 4U << 20;
   constexpr std::size_t past_cache = 64U << 20;

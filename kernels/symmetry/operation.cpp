@@ -15,6 +15,8 @@ std::vector<Shape> suite_shapes(Suite suite) {
       return {{1024, 1024}, {4096, 4096}};
     case Suite::large:
       return {{8191, 8191}, {16384, 16384}};
+    case Suite::sweep:
+      return {};
     case Suite::scaling:
       break;
   }

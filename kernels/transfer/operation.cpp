@@ -17,6 +17,8 @@ std::vector<Shape> suite_shapes(Suite suite) {
       return {{4}, {mebibyte}, {16 * mebibyte}};
     case Suite::large:
       return {{256 * mebibyte}, {1024 * mebibyte}};
+    case Suite::sweep:
+      return {};
     case Suite::scaling:
       break;
   }

@@ -1,13 +1,33 @@
 // The transpose's suites.
 #include "kernels/operation.hpp"
 
+#include <cmath>
+
+#include "common/arithmetic.hpp"
+#include "kernels/dice.hpp"
 #include "kernels/transpose/problem.hpp"
 
 namespace ladder::transpose {
 namespace {
 
-std::vector<Shape> suite_shapes(Suite suite) {
-  switch (suite) {
+// From 64 to 256 MiB of float32, and from square to two rows or columns.
+std::vector<Shape> random_shapes(std::uint32_t seed) {
+  constexpr std::size_t count = 24;
+  Dice dice(seed);
+  std::vector<Shape> shapes;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t elements = dice.log_uniform(1U << 24, 1U << 26);
+    const std::size_t multiple = i % 3 == 0 ? 32 : 1;
+    const std::size_t shorter =
+        round_up(dice.log_uniform(2, static_cast<std::size_t>(std::sqrt(elements))), multiple);
+    const std::size_t longer = round_up(elements / shorter + 1, multiple);
+    shapes.push_back(dice.one_in(2) ? Shape{shorter, longer} : Shape{longer, shorter});
+  }
+  return shapes;
+}
+
+std::vector<Shape> suite_shapes(const Request& request) {
+  switch (request.suite) {
     case Suite::quick:
       return {{32, 32}, {1024, 1024}};
     case Suite::standard:
@@ -15,6 +35,8 @@ std::vector<Shape> suite_shapes(Suite suite) {
     case Suite::large:
       return {{4096, 4096},  {8191, 8193},  {16384, 16384},
               {16777216, 3}, {3, 16777216}, {2097152, 32}};
+    case Suite::sweep:
+      return random_shapes(request.seed);
     case Suite::scaling:
       break;
   }
@@ -24,7 +46,7 @@ std::vector<Shape> suite_shapes(Suite suite) {
 Problems problems(const Request& request) {
   Problems all;
   for (const Precision precision : request.precisions) {
-    for (const Shape& shape : request.shapes_or(2, suite_shapes(request.suite))) {
+    for (const Shape& shape : request.shapes_or(2, suite_shapes(request))) {
       all.push_back(std::make_shared<Transpose>(shape[0], shape[1], precision, request.input));
     }
   }

@@ -95,6 +95,7 @@ void add_tuning(const Tuned<P>& tuned, Probe& probe) {
        .idea = "a kernel from --kernel",
        .step = 1000,
        .backends = tuned.file->is_cuda ? std::vector{Backend::cuda} : portable_backends,
+       .invited = true,
        .family = tuned.file->tunings.size() > 1 ? family : ""},
       prepare, obstacle));
 }

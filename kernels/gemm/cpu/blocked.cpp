@@ -54,8 +54,7 @@ const bool registered =
                                     .idea = "blocks of B that stay in the cache",
                                     .step = 20,
                                     .backends = {Backend::cpu},
-                                    .pace = 0.04,
-                                    .serial = true},
+                                    .pace = share_of_one_core(0.04)},
                                    prepare));
 
 }  // namespace

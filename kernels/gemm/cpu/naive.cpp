@@ -25,8 +25,7 @@ const bool registered = add_variant(make_variant<Gemm>({.name = "naive",
                                                         .idea = "three loops on one thread",
                                                         .step = 10,
                                                         .backends = {Backend::cpu},
-                                                        .pace = 0.005,
-                                                        .serial = true},
+                                                        .pace = share_of_one_core(0.005)},
                                                        prepare));
 
 }  // namespace

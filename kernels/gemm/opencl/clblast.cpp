@@ -53,7 +53,7 @@ const bool registered = add_variant(make_variant<Gemm>({.name = "clblast",
                                                         .idea = "CLBlast's GEMM as shipped",
                                                         .step = baseline_step,
                                                         .backends = {Backend::opencl},
-                                                        .pace = 0.05,
+                                                        .pace = share_of_peak(0.05),
                                                         .describe = describe},
                                                        prepare, clblast_obstacle));
 

@@ -61,7 +61,8 @@ void add_tuning(const std::string& path) {
                                       .idea = "CLBlast's GEMM with its tuners' parameters",
                                       .step = baseline_step + 1,
                                       .backends = {Backend::opencl},
-                                      .pace = 0.05},
+                                      .pace = share_of_peak(0.05),
+                                      .invited = true},
                                      prepare, obstacle));
 }
 

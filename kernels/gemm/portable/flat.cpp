@@ -16,7 +16,7 @@ const bool registered = add_variant(
                         .idea = "one work-item for each element, adding into global memory",
                         .step = 10,
                         .backends = portable_backends,
-                        .pace = 0.003},
+                        .pace = share_of_peak(0.003)},
                        prepare<false>));
 
 const bool registered_fast_math = add_variant(
@@ -25,7 +25,7 @@ const bool registered_fast_math = add_variant(
                         .step = 11,
                         .backends = portable_backends,
                         .arithmetic = Arithmetic::relaxed,
-                        .pace = 0.003},
+                        .pace = share_of_peak(0.003)},
                        prepare<true>));
 
 }  // namespace

@@ -22,7 +22,7 @@ const bool registered =
                                     .idea = "a two-dimensional range, with the sum in a register",
                                     .step = 20,
                                     .backends = portable_backends,
-                                    .pace = 0.005},
+                                    .pace = share_of_peak(0.005)},
                                    prepare));
 
 }  // namespace

@@ -24,7 +24,7 @@ const bool registered = add_variant(make_variant<Gemm>(
      .idea = "vector loads into a second buffer while the first is multiplied",
      .step = 50,
      .backends = portable_backends,
-     .pace = 0.02},
+     .pace = share_of_peak(0.02)},
     [](const Gemm& gemm, Device& device, const Operands& operands) {
       return prepare_pipelined(gemm, device, operands, fixed_tiling, 1);
     },

@@ -27,7 +27,7 @@ const bool registered =
                                     .idea = "a 4 by 4 block of C in each work-item's registers",
                                     .step = 40,
                                     .backends = portable_backends,
-                                    .pace = 0.02},
+                                    .pace = share_of_peak(0.02)},
                                    prepare, obstacle));
 
 }  // namespace

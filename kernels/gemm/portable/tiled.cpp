@@ -25,7 +25,7 @@ const bool registered = add_variant(make_variant<Gemm>({.name = "tiled",
                                                         .idea = "32 by 32 tiles in local memory",
                                                         .step = 30,
                                                         .backends = portable_backends,
-                                                        .pace = 0.01},
+                                                        .pace = share_of_peak(0.01)},
                                                        prepare, obstacle));
 
 }  // namespace

@@ -27,7 +27,7 @@ const bool registered = add_variant(square_variant({.name = "naive",
                                                     .idea = "each element against its mirror image",
                                                     .step = 10,
                                                     .backends = {Backend::cpu},
-                                                    .least_bytes_per_second = 0.5e9},
+                                                    .pace = bytes_a_second(0.5e9)},
                                                    prepare));
 
 }  // namespace

@@ -15,7 +15,7 @@ const bool registered = add_variant(make_variant<Transpose>({.name = "naive",
                                                              .idea = "two loops",
                                                              .step = 10,
                                                              .backends = {Backend::cpu},
-                                                             .least_bytes_per_second = 0.5e9},
+                                                             .pace = bytes_a_second(0.5e9)},
                                                             prepare));
 
 }  // namespace
