@@ -4,10 +4,16 @@
 
 #include <algorithm>
 
+#include "common/arithmetic.hpp"
 #include "common/errors.hpp"
 #include "common/stopwatch.hpp"
 
 namespace ladder {
+
+Grid line_of(std::size_t items, const DeviceInfo& device) {
+  const std::size_t group_size = std::min<std::size_t>(256, device.max_group_size);
+  return Grid::linear(ceil_div(items, group_size), group_size);
+}
 
 Buffer Device::allocate(std::size_t bytes) {
   const std::size_t available = std::min(available_bytes(), info_.max_buffer_bytes);

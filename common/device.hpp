@@ -43,6 +43,9 @@ struct DeviceInfo {
   std::size_t max_group_size = 0;
 };
 
+// That many work-items or a few more, in a line.
+Grid line_of(std::size_t items, const DeviceInfo& device);
+
 struct ClockState {
   double hertz = 0;
   bool throttled = false;  // held down by power or heat

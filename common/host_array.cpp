@@ -9,7 +9,7 @@
 namespace ladder {
 namespace {
 
-constexpr std::align_val_t cache_line{64};
+constexpr std::align_val_t cache_line{cache_line_bytes};
 
 std::size_t unused_system_bytes() {
   std::ifstream meminfo("/proc/meminfo");

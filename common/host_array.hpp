@@ -6,6 +6,8 @@
 
 namespace ladder {
 
+constexpr std::size_t cache_line_bytes = 64;
+
 // Host memory that is cheap to pass around: copies share the same bytes.
 class HostArray {
  public:

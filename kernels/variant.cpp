@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <deque>
 
-#include "common/arithmetic.hpp"
 #include "common/names.hpp"
 
 namespace ladder {
@@ -75,11 +74,6 @@ Obstacle find_obstacle(const Variant& variant, const Problem& problem, const Dev
   }
   if (problem.precision == Precision::f64 && !device.has_f64) return "the device lacks f64";
   return variant.obstacle(problem, device);
-}
-
-Grid line_of(std::size_t items, const DeviceInfo& device) {
-  const std::size_t group_size = std::min<std::size_t>(256, device.max_group_size);
-  return Grid::linear(ceil_div(items, group_size), group_size);
 }
 
 Obstacle group_obstacle(const DeviceInfo& device, std::size_t group_size, std::size_t local_bytes) {

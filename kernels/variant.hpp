@@ -108,9 +108,6 @@ bool is_contender(const Variant& variant, const std::vector<const Variant*>& lad
 // The variant's own obstacle, or a precision that it or the device lacks.
 Obstacle find_obstacle(const Variant& variant, const Problem& problem, const DeviceInfo& device);
 
-// That many work-items or a few more, in a line.
-Grid line_of(std::size_t items, const DeviceInfo& device);
-
 // For a variant's obstacle: a work-group that the device cannot hold.
 Obstacle group_obstacle(const DeviceInfo& device, std::size_t group_size, std::size_t local_bytes);
 

@@ -73,10 +73,9 @@ class CpuDevice final : public Device {
 
   // Every thread reads all of it, since each may have a last-level cache of its own.
   void evict_caches() {
-    constexpr std::size_t cache_line = 64;
     evictor_.resize(2 * info().cache_bytes, 1);
 #pragma omp parallel num_threads(info().compute_units)
-    for (std::size_t i = 0; i < evictor_.size(); i += cache_line) {
+    for (std::size_t i = 0; i < evictor_.size(); i += cache_line_bytes) {
       [[maybe_unused]] const std::uint8_t read = *static_cast<volatile std::uint8_t*>(&evictor_[i]);
     }
   }

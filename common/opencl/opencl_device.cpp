@@ -104,11 +104,10 @@ class OpenClDevice final : public GatedDevice {
  private:
   void fill_with_kernel(const Buffer& buffer, std::byte value) {
     constexpr std::size_t run = 64;
-    const std::size_t group_size = std::min<std::size_t>(256, info().max_group_size);
     compile({.text = embedded_source("common/opencl/fill.cl"),
              .entry = "fill",
              .defines = {{"RUN", run}}})
-        .bind(Grid::linear(ceil_div(buffer.bytes, run * group_size), group_size),
+        .bind(line_of(ceil_div(buffer.bytes, run), info()),
               {buffer, std::uint64_t{buffer.bytes}, value})();
   }
 

@@ -59,13 +59,12 @@ void GatedDevice::evict_cache() {
     // The reported size alone is not enough: NVIDIA's OpenCL gives that of the first level.
     constexpr std::size_t least_bytes = 256U << 20;
     constexpr std::size_t item_bytes = 16;
-    const std::size_t group_size = std::min<std::size_t>(256, info().max_group_size);
     const std::size_t bytes =
         std::min(std::max(least_bytes, 4 * info().cache_bytes), info().max_buffer_bytes / 2);
-    const Buffer zeros = allocate(bytes);
+    const Grid grid = line_of(bytes / item_bytes, info());
+    const Buffer zeros = allocate(grid.groups[0] * grid.group_size[0] * item_bytes);
     fill(zeros, std::byte{0});
-    evict_ = compile(timing_kernel("evict"))
-                 .bind(Grid::linear(bytes / item_bytes / group_size, group_size), {zeros, sink_});
+    evict_ = compile(timing_kernel("evict")).bind(grid, {zeros, sink_});
   }
   evict_();
 }

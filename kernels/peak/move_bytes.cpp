@@ -16,7 +16,7 @@ namespace {
 
 Launch move_with_kernel(Device& device, const Operands& operands, bool past_cache) {
   const bool whole_lines = !device.info().is_gpu && operands.longest_bytes() >= 4096;
-  const std::size_t vector_bytes = whole_lines ? 64 : 16;
+  const std::size_t vector_bytes = whole_lines ? cache_line_bytes : 16;
   std::string text = "#define FOR_EACH_INPUT(DO)";
   std::vector<Argument> arguments{operands.output, operands.output.bytes / vector_bytes};
   for (int index = 0; const Buffer& input : operands.inputs) {

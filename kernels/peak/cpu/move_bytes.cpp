@@ -22,7 +22,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Bytes `first` to `end` of each. `out` may be null.
 void move_vectors(std::span<const std::uint8_t* const> inputs, std::uint8_t* out, std::size_t first,
                   std::size_t end, bool past_cache) {
-  const hn::CappedTag<std::uint8_t, 64> d;
+  const hn::CappedTag<std::uint8_t, cache_line_bytes> d;
   const std::size_t lanes = hn::Lanes(d);
   auto kept = hn::Zero(d);
   std::size_t i = first;
@@ -69,8 +69,6 @@ struct Stretch {
   std::size_t end = 0;
 };
 
-constexpr std::size_t cache_line = 64;
-
 std::vector<Stretch> stretches_of(const Operands& operands) {
   std::set<std::size_t> ends{operands.output.bytes};
   for (const Buffer& input : operands.inputs) ends.insert(input.bytes);
@@ -82,7 +80,7 @@ std::vector<Stretch> stretches_of(const Operands& operands) {
       if (input.bytes >= end) stretch.inputs.push_back(input.as<std::uint8_t>());
     }
     if (operands.output.bytes >= end) stretch.out = operands.output.as<std::uint8_t>();
-    first = round_up(end, cache_line);
+    first = round_up(end, cache_line_bytes);
   }
   return stretches;
 }
@@ -90,7 +88,7 @@ std::vector<Stretch> stretches_of(const Operands& operands) {
 void move_share(const std::vector<Stretch>& stretches, Stores stores, std::size_t thread,
                 std::size_t threads) {
   for (const auto& [inputs, out, first, end] : stretches) {
-    const std::size_t share = round_up(ceil_div(end - first, threads), 4 * cache_line);
+    const std::size_t share = round_up(ceil_div(end - first, threads), 4 * cache_line_bytes);
     const std::size_t from = std::min(first + thread * share, end);
     const std::size_t to = std::min(from + share, end);
     if (stores == Stores::by_memcpy && inputs.size() == 1 && out != nullptr) {

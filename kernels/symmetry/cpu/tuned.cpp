@@ -13,6 +13,7 @@
 namespace ladder::symmetry::cpu {
 namespace {
 
+using transpose::cpu::line;
 using transpose::cpu::Matrices;
 using transpose::cpu::Simd;
 
@@ -31,7 +32,7 @@ bool tiles_match(const Simd<T>& simd, const T* a, std::size_t n, std::size_t top
   for (std::size_t i = 0; i < tile.columns; ++i) {
     const T* mirrored = a + (left + i) * n + top;
     // A tile's rows are too short for the processor to see them coming.
-    for (std::size_t k = 0; k < tile.rows; k += 64 / sizeof(T)) hwy::Prefetch(mirrored + 2 * n + k);
+    for (std::size_t k = 0; k < tile.rows; k += line<T>) hwy::Prefetch(mirrored + 2 * n + k);
     if (!all_equal(buffer + i * pitch, mirrored, tile.rows)) return false;
   }
   return true;

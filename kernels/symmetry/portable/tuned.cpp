@@ -25,7 +25,7 @@ Prepared prepare(const Symmetry& problem, Device& device, const Operands& operan
   const std::vector<Argument> arguments{static_cast<std::uint32_t>(problem.n), operands.inputs[0],
                                         operands.output};
   if (!device.info().is_gpu) {
-    const std::size_t strip = 64 / element_bytes(problem.precision);
+    const std::size_t strip = cache_line_bytes / element_bytes(problem.precision);
     return {launch_of("strips", Grid::linear(ceil_div(problem.n, strip), 1), problem, device,
                       arguments, {{"STRIP", strip}}),
             "strips in registers"};

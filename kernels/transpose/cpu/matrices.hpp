@@ -8,6 +8,9 @@
 
 namespace ladder::transpose::cpu {
 
+template <class T>
+constexpr std::size_t line = cache_line_bytes / sizeof(T);
+
 // A block of A, and the block of B that it goes to.
 template <class T>
 struct Matrices {

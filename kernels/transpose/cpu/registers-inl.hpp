@@ -25,8 +25,6 @@ constexpr std::size_t lanes = hn::MaxLanes(Tag<T>{});
 // Shuffles are cheap only inside 16 bytes, so a patch is that wide and a vector tall.
 template <class T>
 constexpr std::size_t patch_columns = std::min(lanes<T>, 16 / sizeof(T));
-template <class T>
-constexpr std::size_t line = 64 / sizeof(T);
 
 // Transposes the patch whose rows start at `row(i)`, and gives each column to `put(i, vector)`.
 template <class T, class Row, class Put>

@@ -19,8 +19,7 @@ Simd<T> simd() {
   return {hwy::TargetName(HWY_TARGET), transpose_block<T>, stream_tiles<T>};
 }
 
-Simd<float> simd_f32() { return simd<float>(); }
-Simd<double> simd_f64() { return simd<double>(); }
+Simds simds() { return {simd<float>(), simd<double>()}; }
 
 }  // namespace ladder::transpose::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -28,18 +27,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ladder::transpose::cpu {
 
-HWY_EXPORT(simd_f32);
-HWY_EXPORT(simd_f64);
-
-template <>
-Simd<float> best_simd() {
-  return HWY_DYNAMIC_DISPATCH(simd_f32)();
-}
-
-template <>
-Simd<double> best_simd() {
-  return HWY_DYNAMIC_DISPATCH(simd_f64)();
-}
+HWY_EXPORT(simds);
+Simds best_simds() { return HWY_DYNAMIC_DISPATCH(simds)(); }
 
 }  // namespace ladder::transpose::cpu
 #endif

@@ -1,6 +1,8 @@
 // The SIMD routines, in the best instruction set that the processor has.
 #pragma once
 
+#include <tuple>
+
 #include "common/arithmetic.hpp"
 #include "kernels/transpose/cpu/matrices.hpp"
 
@@ -9,16 +11,17 @@ namespace ladder::transpose::cpu {
 // The part of a large matrix that is written in whole cache lines, cut into tiles.
 template <class T>
 struct Streaming {
-  static constexpr std::size_t line = 64 / sizeof(T);
-  static constexpr std::size_t tile_rows = 8 * line;
+  static constexpr std::size_t tile_rows = 8 * line<T>;
   static constexpr std::size_t tile_columns = 256;
-  static constexpr std::size_t buffer_size = 2 * (tile_rows + 2 * line) * (tile_columns + line);
+  static constexpr std::size_t buffer_size =
+      2 * (2 * line<T> + tile_rows) * (line<T> + tile_columns);
 
   // Needs at least tile_rows rows, and B aligned to a line.
-  explicit Streaming(const Matrices<T>& whole) : halo(whole.rows % line == 0 ? 0 : line) {
+  explicit Streaming(const Matrices<T>& whole) : halo(whole.rows % line<T> == 0 ? 0 : line<T>) {
     // A ragged last patch reads on into the rows below.
     const std::size_t spare_rows = whole.columns % 4 == 0 ? 0 : 3;
-    body = whole.block(halo, 0, (whole.rows - halo - spare_rows) / line * line, whole.columns);
+    body =
+        whole.block(halo, 0, (whole.rows - halo - spare_rows) / line<T> * line<T>, whole.columns);
   }
 
   std::size_t down() const { return ceil_div(body.rows, tile_rows); }
@@ -46,7 +49,12 @@ struct Simd {
   void (*stream_tiles)(const Streaming<T>& plan, std::size_t first, std::size_t end, T* buffers);
 };
 
+using Simds = std::tuple<Simd<float>, Simd<double>>;
+Simds best_simds();
+
 template <class T>
-Simd<T> best_simd();
+Simd<T> best_simd() {
+  return std::get<Simd<T>>(best_simds());
+}
 
 }  // namespace ladder::transpose::cpu

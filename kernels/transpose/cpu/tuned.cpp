@@ -19,7 +19,7 @@ template <class T>
 void transpose_blocks(const Simd<T>& simd, const Matrices<T>& matrices) {
   const std::size_t width = std::min<std::size_t>(matrices.columns, 1024);
   const std::size_t height =
-      std::max<std::size_t>(64, block_bytes / std::bit_ceil(width)) / sizeof(T);
+      std::max<std::size_t>(cache_line_bytes, block_bytes / std::bit_ceil(width)) / sizeof(T);
 #pragma omp for collapse(2) nowait
   for (std::size_t left = 0; left < matrices.columns; left += width) {
     for (std::size_t top = 0; top < matrices.rows; top += height) {
