@@ -2,7 +2,7 @@
 #include "kernels/operation.hpp"
 
 #include "kernels/symmetry/problem.hpp"
-#include "kernels/transpose/problem.hpp"
+#include "kernels/transpose/operation.hpp"
 
 namespace ladder::symmetry {
 namespace {
@@ -24,13 +24,7 @@ std::vector<Shape> suite_shapes(Suite suite) {
 }
 
 Problems problems(const Request& request) {
-  Problems all;
-  for (const Precision precision : request.precisions) {
-    for (const Shape& shape : request.shapes_or(2, suite_shapes(request.suite))) {
-      all.push_back(std::make_shared<Symmetry>(shape[0], shape[1], precision, request.input));
-    }
-  }
-  return all;
+  return transpose::matrix_problems<Symmetry>(request, suite_shapes(request.suite));
 }
 
 const bool registered = add_operation({.order = 30, .problems = problems});

@@ -1,5 +1,5 @@
 // The transpose's suites.
-#include "kernels/operation.hpp"
+#include "kernels/transpose/operation.hpp"
 
 #include <cmath>
 
@@ -44,13 +44,7 @@ std::vector<Shape> suite_shapes(const Request& request) {
 }
 
 Problems problems(const Request& request) {
-  Problems all;
-  for (const Precision precision : request.precisions) {
-    for (const Shape& shape : request.shapes_or(2, suite_shapes(request))) {
-      all.push_back(std::make_shared<Transpose>(shape[0], shape[1], precision, request.input));
-    }
-  }
-  return all;
+  return matrix_problems<Transpose>(request, suite_shapes(request));
 }
 
 const bool registered = add_operation({.order = 20, .problems = problems});

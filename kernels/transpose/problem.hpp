@@ -29,7 +29,4 @@ class Transpose : public Problem {
 // Refuses, as a BadRequest, a matrix that is empty or too large to index.
 void check_shape(const Shape& shape);
 
-// Every n by n up to 29, where the launch decides, then doubling to where only memory does.
-std::vector<Shape> scaling_squares();
-
 }  // namespace ladder::transpose
