@@ -47,6 +47,9 @@ void Machine::print_devices() {
                  device.is_gpu ? "GPU" : "CPU", device.compute_units,
                  1e-9 * static_cast<double>(device.memory_bytes), device.platform, device.driver);
     }
+    for (const std::string& reason : find(backend).survey.unusable) {
+      fmt::print("  {:<11} unusable: {}\n", name_of(backend), reason);
+    }
   }
   fmt::print("* is chosen; change it with --device.\n");
 }

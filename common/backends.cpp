@@ -1,6 +1,7 @@
 #include "common/backends.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -38,9 +39,12 @@ bool add_backend(Backend backend, BackendDriver driver) {
 Survey survey(Backend backend) {
   if (!drivers().contains(backend)) return {.absence = "not in this build"};
   try {
-    auto devices = drivers().at(backend).list();
-    if (devices.empty()) return {.absence = "no device found"};
-    return {.devices = std::move(devices)};
+    Survey found = drivers().at(backend).list();
+    if (found.devices.empty()) {
+      found.absence = found.unusable.empty() ? "no device found"
+                                             : fmt::to_string(fmt::join(found.unusable, "; "));
+    }
+    return found;
   } catch (const DeviceFault& fault) {
     return {.absence = fault.what()};
   }

@@ -14,17 +14,18 @@ namespace ladder {
 
 inline constexpr std::array all_backends{Backend::cpu, Backend::opencl, Backend::cuda};
 
+struct Survey {
+  std::vector<DeviceInfo> devices;
+  std::vector<std::string> unusable;  // the other devices, each with the reason
+  std::string absence;                // why there is none to use
+};
+
 struct BackendDriver {
-  std::function<std::vector<DeviceInfo>()> list;  // throws DeviceFault to say why there is none
+  std::function<Survey()> list;  // throws DeviceFault if it cannot look
   std::function<std::unique_ptr<Device>(const DeviceInfo&)> open;
 };
 
 bool add_backend(Backend backend, BackendDriver driver);
-
-struct Survey {
-  std::vector<DeviceInfo> devices;
-  std::string absence;  // why there are none
-};
 
 Survey survey(Backend backend);
 

@@ -22,6 +22,15 @@ foreach(source IN LISTS sources)
 endforeach()
 add_dependencies(faults_test faulty_bench)
 
+if(WITH_OPENCL)
+  add_library(other_opencl_version MODULE opencl/other_opencl_version.cpp)
+  target_include_directories(other_opencl_version SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_compile_definitions(other_opencl_version PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_compile_definitions(opencl_limits_test PRIVATE
+    OTHER_OPENCL_VERSION_PATH="$<TARGET_FILE:other_opencl_version>")
+  add_dependencies(opencl_limits_test other_opencl_version)
+endif()
+
 # These run their portable kernels a second time, on a simulator that finds races and stray accesses.
 find_program(OCLGRIND oclgrind)
 if(WITH_OPENCL AND OCLGRIND)

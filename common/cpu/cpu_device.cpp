@@ -91,19 +91,20 @@ std::string processor_name() {
   return "CPU";
 }
 
-std::vector<DeviceInfo> list_devices() {
+Survey list_devices() {
   constexpr long least_cache_bytes = 32L << 20;  // some systems report none
   const std::size_t memory = available_host_bytes();
-  return {{.backend = Backend::cpu,
-           .index = "0",
-           .name = processor_name(),
-           .platform = "OpenMP",
-           .driver = "OpenMP " + std::to_string(_OPENMP),
-           .compute_units = static_cast<std::size_t>(omp_get_max_threads()),
-           .memory_bytes = memory,
-           .max_buffer_bytes = memory,
-           .cache_bytes = static_cast<std::size_t>(
-               std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), least_cache_bytes))}};
+  const DeviceInfo host{.backend = Backend::cpu,
+                        .index = "0",
+                        .name = processor_name(),
+                        .platform = "OpenMP",
+                        .driver = "OpenMP " + std::to_string(_OPENMP),
+                        .compute_units = static_cast<std::size_t>(omp_get_max_threads()),
+                        .memory_bytes = memory,
+                        .max_buffer_bytes = memory,
+                        .cache_bytes = static_cast<std::size_t>(
+                            std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), least_cache_bytes))};
+  return {.devices = {host}};
 }
 
 const bool registered = add_backend(Backend::cpu, {list_devices, [](const DeviceInfo& info) {

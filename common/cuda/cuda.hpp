@@ -15,6 +15,9 @@ void check(cudaError_t status, std::string_view action);
 
 cudaStream_t stream_of(const Device& device);
 
+// A toolkit drops old GPUs, and knows none that came after it.
+bool can_compile_for(int compute_capability);
+
 // Machine code for one compute capability, from NVRTC. Needs no GPU.
 std::vector<char> compile_to_cubin(const Source& source, int compute_capability);
 

@@ -116,33 +116,44 @@ std::string version_text(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-std::vector<DeviceInfo> list_devices() {
+DeviceInfo describe(int index, int driver) {
+  cudaDeviceProp device{};
+  check(cudaGetDeviceProperties(&device, index), "describing a device");
+  return {.backend = Backend::cuda,
+          .index = std::to_string(index),
+          .name = device.name,
+          .platform = "NVIDIA CUDA",
+          .driver = fmt::format("CUDA {}, runtime {}", version_text(driver),
+                                version_text(CUDART_VERSION)),
+          .is_gpu = true,
+          .compute_capability = 10 * device.major + device.minor,
+          .compute_units = static_cast<std::size_t>(device.multiProcessorCount),
+          .memory_bytes = device.totalGlobalMem,
+          .max_buffer_bytes = device.totalGlobalMem,
+          .cache_bytes = static_cast<std::size_t>(device.l2CacheSize),
+          .local_memory_bytes = device.sharedMemPerBlockOptin,
+          .max_group_size = static_cast<std::size_t>(device.maxThreadsPerBlock)};
+}
+
+Survey list_devices() {
   int driver = 0;
   check(cudaDriverGetVersion(&driver), "asking for the driver's version");
   if (driver == 0) throw DeviceFault("no NVIDIA driver found");
   int count = 0;
   check(cudaGetDeviceCount(&count), "counting devices");
 
-  std::vector<DeviceInfo> devices;
+  Survey found;
   for (int index = 0; index < count; ++index) {
-    cudaDeviceProp device{};
-    check(cudaGetDeviceProperties(&device, index), "describing a device");
-    devices.push_back({.backend = Backend::cuda,
-                       .index = std::to_string(index),
-                       .name = device.name,
-                       .platform = "NVIDIA CUDA",
-                       .driver = fmt::format("CUDA {}, runtime {}", version_text(driver),
-                                             version_text(CUDART_VERSION)),
-                       .is_gpu = true,
-                       .compute_capability = 10 * device.major + device.minor,
-                       .compute_units = static_cast<std::size_t>(device.multiProcessorCount),
-                       .memory_bytes = device.totalGlobalMem,
-                       .max_buffer_bytes = device.totalGlobalMem,
-                       .cache_bytes = static_cast<std::size_t>(device.l2CacheSize),
-                       .local_memory_bytes = device.sharedMemPerBlockOptin,
-                       .max_group_size = static_cast<std::size_t>(device.maxThreadsPerBlock)});
+    const DeviceInfo device = describe(index, driver);
+    if (can_compile_for(device.compute_capability)) {
+      found.devices.push_back(device);
+    } else {
+      found.unusable.push_back(fmt::format("{} is sm_{}, which CUDA Toolkit {} cannot compile for",
+                                           device.name, device.compute_capability,
+                                           version_text(CUDART_VERSION)));
+    }
   }
-  return devices;
+  return found;
 }
 
 const bool registered = add_backend(Backend::cuda, {list_devices, [](const DeviceInfo& info) {

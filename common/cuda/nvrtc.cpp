@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <nvrtc.h>
 
+#include <algorithm>
+
 #include "common/cuda/cuda.hpp"
 #include "common/embedded.hpp"
 #include "common/errors.hpp"
@@ -22,6 +24,14 @@ std::string build_log(nvrtcProgram program) {
 }
 
 }  // namespace
+
+bool can_compile_for(int compute_capability) {
+  int count = 0;
+  check_nvrtc(nvrtcGetNumSupportedArchs(&count));
+  std::vector<int> supported(count);
+  check_nvrtc(nvrtcGetSupportedArchs(supported.data()));
+  return std::ranges::binary_search(supported, compute_capability);
+}
 
 std::vector<char> compile_to_cubin(const Source& source, int compute_capability) {
   const std::string text = source.text_after(embedded_source("common/cuda/prelude.cuh"));

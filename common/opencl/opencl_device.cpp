@@ -1,13 +1,9 @@
-#include <fmt/format.h>
+#include "common/opencl/opencl_device.hpp"
 
-#include <CL/opencl.hpp>
-#include <algorithm>
-#include <map>
+#include <cstdint>
 
 #include "common/arithmetic.hpp"
-#include "common/backends.hpp"
 #include "common/embedded.hpp"
-#include "common/errors.hpp"
 #include "common/opencl/opencl.hpp"
 #include "common/opencl/opencl_kernel.hpp"
 #include "common/portable/gated_device.hpp"
@@ -68,8 +64,7 @@ class OpenClDevice final : public GatedDevice {
 
   void finish() override { check(queue_.finish(), "running queued work"); }
 
-  // OpenCL has no word for pinned memory, but drivers pin a mapped buffer that they put on the
-  // host.
+  // OpenCL has no word for pinned memory, but drivers pin a mapped host buffer.
   HostArray allocate_pinned(std::size_t bytes) override {
     cl_int status = CL_SUCCESS;
     const cl::Buffer buffer(context_, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, &status);
@@ -151,65 +146,10 @@ class OpenClDevice final : public GatedDevice {
   cl::Event stop_;
 };
 
-// By index, "platform.device".
-std::map<std::string, cl::Device> find_devices() {
-  std::vector<cl::Platform> platforms;
-  if (cl::Platform::get(&platforms) != CL_SUCCESS) throw DeviceFault("no OpenCL platform found");
-  std::map<std::string, cl::Device> found;
-  for (std::size_t platform = 0; platform < platforms.size(); ++platform) {
-    std::vector<cl::Device> devices;
-    platforms[platform].getDevices(CL_DEVICE_TYPE_ALL, &devices);  // fails if it has none
-    for (std::size_t device = 0; device < devices.size(); ++device) {
-      found.emplace(fmt::format("{}.{}", platform, device), devices[device]);
-    }
-  }
-  return found;
-}
-
-int compute_capability(const cl::Device& device) {
-  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") ==
-      std::string::npos) {
-    return 0;
-  }
-  return static_cast<int>(10 * device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() +
-                          device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
-}
-
-DeviceInfo describe(const std::string& index, const cl::Device& device) {
-  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
-  return {.backend = Backend::opencl,
-          .index = index,
-          .name = device.getInfo<CL_DEVICE_NAME>(),
-          .platform = platform.getInfo<CL_PLATFORM_NAME>(),
-          .driver = device.getInfo<CL_DRIVER_VERSION>(),
-          .is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0,
-          .has_f64 = device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
-          .compute_capability = compute_capability(device),
-          .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
-          .vector_bytes = device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>() * sizeof(float),
-          .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-          .max_buffer_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
-          .cache_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(),
-          .local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
-          .max_group_size = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-                                     device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0))};
-}
-
-std::vector<DeviceInfo> list_devices() {
-  std::vector<DeviceInfo> devices;
-  for (const auto& [index, device] : find_devices()) devices.push_back(describe(index, device));
-  return devices;
-}
-
-const bool registered = add_backend(Backend::opencl, {list_devices, [](const DeviceInfo& info) {
-                                                        return std::make_unique<OpenClDevice>(
-                                                            info, find_devices().at(info.index));
-                                                      }});
-
 }  // namespace
 
-void check(cl_int status, std::string_view action) {
-  if (status != CL_SUCCESS) throw DeviceFault(fmt::format("OpenCL error {} {}", status, action));
+std::unique_ptr<Device> open_device(const DeviceInfo& info, const cl::Device& device) {
+  return std::make_unique<OpenClDevice>(info, device);
 }
 
 cl_command_queue queue_of(const Device& device) {

@@ -3,6 +3,8 @@
 #include <cublasLt.h>
 #include <fmt/format.h>
 
+#include <cstdlib>
+
 #include "common/cuda/cuda.hpp"
 #include "common/errors.hpp"
 
@@ -23,8 +25,16 @@ cublasHandle_t cublas_handle(const Device& device) {
 
 Context describe_cublas(const DeviceInfo& /*device*/) {
   const std::size_t version = cublasLtGetVersion();
-  return {{"cublas_version",
-           fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100)}};
+  Context context{{"cublas_version",
+                   fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100)}};
+  // These outrank whatever the program asks for.
+  for (const std::string name : {"NVIDIA_TF32_OVERRIDE", "CUBLAS_EMULATE_SINGLE_PRECISION",
+                                 "CUBLAS_EMULATE_DOUBLE_PRECISION"}) {
+    if (std::getenv(name.c_str()) == nullptr) continue;
+    context["warning_cublas_precision"] =
+        fmt::format("The CUDA baseline may not compute in its row's precision: {} is set.", name);
+  }
+  return context;
 }
 
 }  // namespace ladder

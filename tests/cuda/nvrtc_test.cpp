@@ -1,6 +1,7 @@
 // With no GPU, CUDA kernels cannot run, but they can be compiled.
 #include <gmock/gmock.h>
 
+#include "kernels/cuda/cublas.hpp"
 #include "kernels/operation.hpp"
 #include "kernels/variant.hpp"
 #include "tests/cuda/compile_only_device.hpp"
@@ -36,6 +37,19 @@ TEST(Nvrtc, CompilesEveryPortableRungForTheOldestGpu) {
     }
   }
   EXPECT_GT(device.compile_seconds(), 0);
+}
+
+TEST(Nvrtc, KnowsWhichGpusItCannotServe) {
+  EXPECT_TRUE(cuda::can_compile_for(90));
+  EXPECT_FALSE(cuda::can_compile_for(35));
+  EXPECT_FALSE(cuda::can_compile_for(990));
+}
+
+TEST(Cublas, AnEnvironmentThatOverridesItsPrecisionIsAnnounced) {
+  setenv("NVIDIA_TF32_OVERRIDE", "0", 1);
+  EXPECT_THAT(describe_cublas({})["warning_cublas_precision"], testing::HasSubstr("TF32_OVERRIDE"));
+  unsetenv("NVIDIA_TF32_OVERRIDE");
+  EXPECT_FALSE(describe_cublas({}).contains("warning_cublas_precision"));
 }
 
 }  // namespace

@@ -1,18 +1,14 @@
 // The OpenCL baseline, with the parameters that CLBlast ships.
 #include "kernels/gemm/opencl/clblast.hpp"
 
-#include <clblast.h>
-
+#include "common/arithmetic.hpp"
 #include "common/opencl/opencl.hpp"
 #include "kernels/gemm/opencl/clblast_override.hpp"
 #include "kernels/gemm/portable/launch.hpp"
+#include "kernels/opencl/clblast.hpp"
 
 namespace ladder::gemm {
 namespace {
-
-void check(clblast::StatusCode status) {
-  opencl::check(static_cast<cl_int>(status), "in CLBlast's GEMM");
-}
 
 template <class Real>
 Launch multiply(const Gemm& gemm, Device& device, const Operands& operands, double beta) {
@@ -24,18 +20,18 @@ Launch multiply(const Gemm& gemm, Device& device, const Operands& operands, doub
 
   // Given none, it would allocate its scratch space inside every timed call.
   std::size_t scratch_bytes = 0;
-  check(clblast::GemmTempBufferSize<Real>(layout, a_form, b_form, gemm.m, gemm.n, gemm.k, 0,
-                                          gemm.a_stride(), 0, gemm.b_stride(), 0, gemm.n, &queue,
-                                          scratch_bytes));
+  check_clblast(clblast::GemmTempBufferSize<Real>(layout, a_form, b_form, gemm.m, gemm.n, gemm.k, 0,
+                                                  gemm.a_stride(), 0, gemm.b_stride(), 0, gemm.n,
+                                                  &queue, scratch_bytes));
   const Buffer scratch = scratch_bytes > 0 ? device.allocate(scratch_bytes) : Buffer{};
 
   return [=]() mutable {
     using opencl::memory_of;
-    check(clblast::Gemm<Real>(layout, a_form, b_form, gemm.m, gemm.n, gemm.k,
-                              static_cast<Real>(gemm.alpha), memory_of(operands.inputs[0]), 0,
-                              gemm.a_stride(), memory_of(operands.inputs[1]), 0, gemm.b_stride(),
-                              static_cast<Real>(beta), memory_of(operands.output), 0, gemm.n,
-                              &queue, nullptr, memory_of(scratch)));
+    check_clblast(clblast::Gemm<Real>(
+        layout, a_form, b_form, gemm.m, gemm.n, gemm.k, static_cast<Real>(gemm.alpha),
+        memory_of(operands.inputs[0]), 0, gemm.a_stride(), memory_of(operands.inputs[1]), 0,
+        gemm.b_stride(), static_cast<Real>(beta), memory_of(operands.output), 0, gemm.n, &queue,
+        nullptr, memory_of(scratch)));
   };
 }
 
@@ -45,16 +41,12 @@ Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
           "as shipped, not tuned here"};
 }
 
-Context describe(const DeviceInfo& /*device*/) {
-  return {{"clblast_version", LADDER_CLBLAST_VERSION}};
-}
-
 const bool registered = add_variant(make_variant<Gemm>({.name = "clblast",
                                                         .idea = "CLBlast's GEMM as shipped",
                                                         .step = baseline_step,
                                                         .backends = {Backend::opencl},
                                                         .pace = share_of_peak(0.05),
-                                                        .describe = describe},
+                                                        .describe = describe_clblast},
                                                        prepare, clblast_obstacle));
 
 }  // namespace
@@ -69,7 +61,13 @@ Launch clblast_gemm(const Gemm& gemm, Device& device, const Operands& operands) 
 }
 
 Obstacle clblast_obstacle(const Gemm& gemm, const DeviceInfo& /*device*/) {
-  return gemm.k == 0 ? Obstacle("CLBlast refuses K = 0") : std::nullopt;
+  if (gemm.k == 0) return "CLBlast refuses K = 0";
+  // It may copy all three matrices into one buffer, each padded to whole tiles.
+  constexpr std::size_t largest_tile = 128;
+  const std::size_t m = round_up(gemm.m, largest_tile);
+  const std::size_t n = round_up(gemm.n, largest_tile);
+  const std::size_t k = round_up(gemm.k, largest_tile);
+  return clblast_index_obstacle(m * k + k * n + m * n);
 }
 
 }  // namespace ladder::gemm

@@ -1,9 +1,8 @@
 #include "kernels/gemm/opencl/clblast_override.hpp"
 
-#include <clblast.h>
-
 #include "common/errors.hpp"
 #include "common/opencl/opencl.hpp"
+#include "kernels/opencl/clblast.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -21,9 +20,8 @@ ClblastOverride::ClblastOverride(const Device& device, Precision precision, Clbl
                                       sizeof(cl_device_id), &device_, nullptr),
                 "finding the queue's device");
   for (const auto& [kernel, parameters] : tuned_) {
-    opencl::check(static_cast<cl_int>(clblast::RetrieveParameters(
-                      device_, kernel, to_clblast(precision), shipped_[kernel])),
-                  "reading CLBlast's parameters");
+    check_clblast(
+        clblast::RetrieveParameters(device_, kernel, to_clblast(precision), shipped_[kernel]));
     for (const auto& shipped : shipped_[kernel]) {
       if (!parameters.contains(shipped.first)) {
         throw DeviceFault("the tuning of " + kernel + " lacks " + shipped.first +

@@ -1,0 +1,49 @@
+// What OpenCL and CLBlast do not promise.
+#include <gmock/gmock.h>
+
+#include "common/errors.hpp"
+#include "common/opencl/opencl.hpp"
+#include "kernels/gemm/opencl/clblast.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/program.hpp"
+
+namespace ladder::test {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Clblast, IsLeftOutWhereItsIndicesWouldOverflow) {
+  const auto obstacle = [](const gemm::Parameters& sizes) {
+    return gemm::clblast_obstacle(gemm::Gemm(sizes), {}).value_or("none");
+  };
+  EXPECT_EQ(obstacle({16384, 16384, 16384}), "none");
+  EXPECT_EQ(obstacle({1024, 16, 500'000}), "none");
+  EXPECT_THAT(obstacle({46341, 46341, 1}), HasSubstr("31 bits"));
+  EXPECT_THAT(obstacle({30'000, 30'000, 30'000}), HasSubstr("31 bits"));  // the three together
+  EXPECT_THAT(obstacle({8, 8, 200'000'000}), HasSubstr("31 bits"));       // once padded
+}
+
+TEST(OpenCl, ARefusedLaunchSaysWhy) {
+  Device* device = device_of(Backend::opencl);
+  if (device == nullptr) GTEST_SKIP() << "no OpenCL device";
+  const Launch launch =
+      device->compile({.text = "__kernel GROUP_SHAPE(4, 1, 1) void four() {}", .entry = "four"})
+          .bind(Grid::linear(1, 2), {});
+  EXPECT_THAT(launch, testing::ThrowsMessage<DeviceFault>(HasSubstr("work-groups of that shape")));
+}
+
+Outcome run_on_version(const std::string& version, const std::string& flag) {
+  return run({"env", "LD_PRELOAD=" OTHER_OPENCL_VERSION_PATH, "DEVICE_VERSION=" + version,
+              BENCH_PATH, flag});
+}
+
+TEST(OpenCl, ADeviceOlderThanVersion12IsSetAside) {
+  if (device_of(Backend::opencl) == nullptr) GTEST_SKIP() << "no OpenCL device";
+  const Outcome old = run_on_version("OpenCL 1.1 Mesa", "--require=opencl");
+  EXPECT_EQ(old.status, 2);
+  EXPECT_THAT(old.err, HasSubstr("has OpenCL 1.1 Mesa, and 1.2 is needed"));
+  EXPECT_THAT(run_on_version("OpenCL 1.2 Mesa", "--list-devices").out, HasSubstr("* opencl:"));
+}
+
+}  // namespace
+}  // namespace ladder::test
