@@ -17,13 +17,25 @@ namespace {
 Launch move_with_kernel(Device& device, const Operands& operands, bool past_cache) {
   const bool whole_lines = !device.info().is_gpu && operands.longest_bytes() >= 4096;
   const std::size_t vector_bytes = whole_lines ? cache_line_bytes : 16;
-  std::string text = "#define FOR_EACH_INPUT(DO)";
   std::vector<Argument> arguments{operands.output, operands.output.bytes / vector_bytes};
-  for (int index = 0; const Buffer& input : operands.inputs) {
-    text += fmt::format(" DO({})", index++);
-    arguments.insert(arguments.end(), {input, input.bytes / vector_bytes});
+  std::string parameters;
+  std::string reads;
+  // Inputs of one length share a parameter for it: OpenCL promises only 1,024 bytes of them.
+  std::map<std::size_t, std::size_t> first_of_length;
+  for (std::size_t i = 0; i < operands.inputs.size(); ++i) {
+    const Buffer& input = operands.inputs[i];
+    const auto [first, is_new] = first_of_length.try_emplace(input.bytes, i);
+    parameters += fmt::format(", __global const Vector* in{}", i);
+    arguments.emplace_back(input);
+    if (is_new) {
+      parameters += fmt::format(", ulong count{}", i);
+      arguments.emplace_back(input.bytes / vector_bytes);
+    }
+    reads += fmt::format(" READ(in{}, count{})", i, first->second);
   }
-  text += '\n' + embedded_source("kernels/peak/portable/move_bytes.cl");
+  const std::string text =
+      fmt::format("#define INPUTS {}\n#define READ_INPUTS {}\n{}", parameters, reads,
+                  embedded_source("kernels/peak/portable/move_bytes.cl"));
   const Grid grid = line_of(ceil_div(operands.longest_bytes(), vector_bytes), device.info());
   return device
       .compile({.text = text,

@@ -139,7 +139,7 @@ TEST(Ceiling, ItReadsEveryInput) {
   for (Device* device : test::devices()) {
     Operands operands{.output = device->allocate(4 * words)};
     std::vector<std::uint32_t> expected(words);
-    for (int seed = 0; const std::size_t count : {words / 2, 2 * words, words / 4}) {
+    for (int seed = 0; const std::size_t count : {words / 2, 2 * words, words / 4, words / 2}) {
       const HostArray input = random_bytes(4 * count, ++seed);
       operands.inputs.push_back(device->allocate(input.bytes()));
       device->upload(operands.inputs.back(), input.as());

@@ -1,4 +1,5 @@
-// Read one vector of each input, and write one of the output. FOR_EACH_INPUT lists the inputs.
+// Read one vector of each input, and write one of the output.
+// The host defines INPUTS, their parameters, and READ_INPUTS, a READ for each.
 
 #if VECTOR_BYTES == 64  // a cache line, for OpenCL on a CPU
 typedef uint16 Vector;
@@ -16,14 +17,13 @@ INLINE bool is_rare(Vector bits) {
 }
 #endif
 
-#define PARAMETER(i) , __global const Vector *in##i, ulong count##i
-#define READ(i) \
-  if (index < count##i) bits = mix_bits(bits, in##i[index]);
+#define READ(input, length) \
+  if (index < length) bits = mix_bits(bits, input[index]);
 
-__kernel void move_bytes(__global Vector* out, ulong count FOR_EACH_INPUT(PARAMETER)) {
+__kernel void move_bytes(__global Vector* out, ulong count INPUTS) {
   const ulong index = get_global_id(0);
   Vector bits = NO_BITS;
-  FOR_EACH_INPUT(READ)
+  READ_INPUTS
   if (index < count) {
 #if PAST_CACHE
     __builtin_nontemporal_store(bits, out + index);
