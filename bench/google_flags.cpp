@@ -2,11 +2,12 @@
 
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
+#include <strings.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
-#include <set>
 
 #include "common/names.hpp"
 #include "common/numbers.hpp"
@@ -44,9 +45,11 @@ void set_budget(Budget& budget, std::string_view text) {
   }
 }
 
+// As the library reads a switch.
 bool is_true(const std::string& text) {
-  return !std::set<std::string>{"false", "False", "FALSE", "f", "no", "n", "off", "0"}.contains(
-      text);
+  return std::ranges::none_of(
+      std::array{"false", "f", "no", "n", "off", "0"},
+      [&](const char* word) { return strcasecmp(word, text.c_str()) == 0; });
 }
 
 void initialize_library(std::vector<std::string>& arguments) {
