@@ -13,12 +13,6 @@
 namespace ladder {
 namespace {
 
-double bytes_moved(const Footprint& footprint) {
-  if (footprint.is_transfer) return static_cast<double>(footprint.output_bytes);
-  const std::size_t read_back = footprint.reads_output ? footprint.output_bytes : 0;
-  return static_cast<double>(footprint.device_bytes() + read_back);
-}
-
 // A counter that does not apply is absent, never zero.
 void set_if_positive(Counters& counters, const std::string& name, double value) {
   if (value > 0) counters[name] = value;
@@ -66,6 +60,7 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
                   static_cast<double>(device.allocated_bytes() - bytes_before));
   set_if_positive(counters, "compile_s", device.compile_seconds() - compiling_before);
   counters.merge(scene.stage.check(prepared.launch_to_check(), trials_));
+  if (row.variant->step == baseline_step) scene.baseline = prepared;  // checked once for all rows
   if (prepared.counters) counters.merge(prepared.counters());
   if (row.variant->arithmetic == Arithmetic::emulated) counters["emulated"] = 1;
 
@@ -85,14 +80,14 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
     counters["speedup"] = counters["baseline_s"] / time.median;
   }
   set_if_positive(counters, "flops", problem_->flops() / time.median);
-  set_if_positive(counters, "bytes_per_second", bytes_moved(problem_->footprint()) / time.median);
+  set_if_positive(counters, "bytes_per_second",
+                  static_cast<double>(problem_->bytes_moved()) / time.median);
   for (std::size_t i = 0; i < problem_->shape.size(); ++i) {
     counters[std::string(problem_->shape.size() == 1 ? "n" : "mnk").substr(i, 1)] =
         static_cast<double>(problem_->shape[i]);
   }
 
-  // A Peak row is a ceiling itself, and its data has no reason to travel. Nor has a transfer's.
-  if (!problem_->title.starts_with("Peak") && !problem_->footprint().is_transfer) {
+  if (!problem_->is_yardstick()) {
     if (device.info().backend != Backend::cpu && settings_.request.suite != Suite::sweep) {
       if (!scene.travel) {
         scene.travel.emplace(device, settings_.transfer, scene.stage.operands(), trials_.back());

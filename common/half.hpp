@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -14,9 +15,9 @@ class Half {
 
   // Rounds to nearest, with ties to even.
   explicit Half(double value) {
-    const double size = std::fmin(std::abs(value), 0x1p200);
-    const int exponent = std::max(std::ilogb(size), least_exponent);
-    const double steps = std::nearbyint(std::ldexp(size, FractionBits - exponent));
+    const double size = std::abs(value) < 0x1p200 ? std::abs(value) : 0x1p200;
+    const int exponent = std::max(exponent_of(size), least_exponent);
+    const double steps = size * two_to_the(FractionBits - exponent) + 0x1p52 - 0x1p52;  // rounds
     // A fraction that rounds up to 2 carries into the exponent, and the largest one into Inf.
     const double code = std::min<double>((exponent - least_exponent) * unit + steps, infinity);
     bits_ =
@@ -26,9 +27,9 @@ class Half {
   operator double() const {
     const int code = bits_ % sign;
     const int binade = std::max(code / unit - 1, 0);
-    double size = std::ldexp(code - binade * unit, least_exponent + binade - FractionBits);
+    double size = (code - binade * unit) * two_to_the(least_exponent + binade - FractionBits);
     if (code >= infinity) size = code == infinity ? HUGE_VAL : NAN;
-    return bits_ >= sign ? -size : size;
+    return std::copysign(size, sign - 1 - bits_);
   }
 
  private:
@@ -36,6 +37,14 @@ class Half {
   static constexpr int sign = 0x8000;
   static constexpr int unit = 1 << FractionBits;
   static constexpr int infinity = sign - unit;
+
+  // As ilogb and ldexp, whose calls would take most of the time of checking a result.
+  static int exponent_of(double size) {
+    return static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52U) - 1023;
+  }
+  static double two_to_the(int exponent) {
+    return std::bit_cast<double>(static_cast<std::uint64_t>(exponent + 1023) << 52U);
+  }
 
   std::uint16_t bits_ = 0;
 };

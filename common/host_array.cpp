@@ -1,15 +1,28 @@
 #include "common/host_array.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <fstream>
 #include <limits>
 #include <new>
 #include <string>
 
+#include "common/arithmetic.hpp"
+
 namespace ladder {
 namespace {
 
-constexpr std::align_val_t cache_line{cache_line_bytes};
+// Huge pages spare a large array nearly all of its page faults, and strided code its TLB misses.
+std::shared_ptr<void> allocate(std::size_t bytes) {
+  constexpr std::size_t huge_page = 2U << 20;
+  const bool is_large = bytes >= huge_page / 4;
+  const std::align_val_t alignment{is_large ? huge_page : cache_line_bytes};
+  if (is_large) bytes = round_up(bytes, huge_page);
+  void* address = operator new(bytes, alignment);
+  if (is_large) madvise(address, bytes, MADV_HUGEPAGE);
+  return {address, [alignment](void* owned) { operator delete(owned, alignment); }};
+}
 
 std::size_t unused_system_bytes() {
   std::ifstream meminfo("/proc/meminfo");
@@ -22,9 +35,7 @@ std::size_t unused_system_bytes() {
 
 }  // namespace
 
-HostArray::HostArray(std::size_t bytes)
-    : data_(operator new(bytes, cache_line), [](void* data) { operator delete(data, cache_line); }),
-      bytes_(bytes) {}
+HostArray::HostArray(std::size_t bytes) : data_(allocate(bytes)), bytes_(bytes) {}
 
 std::size_t available_host_bytes() {
   // In a container, /proc/meminfo describes the whole machine.

@@ -36,11 +36,8 @@ void call_pthread_build(const char* name, Arguments... arguments) {
   }
 }
 
-// As the library does before a fork. Left alone, its workers spin for over a tenth of a second.
-void stop_pool() { call_pthread_build("blas_thread_shutdown_"); }
-
-// They also spin when the library has just been loaded, beside a run's first rows.
-const bool stopped_at_start = (stop_pool(), true);
+// Its workers also spin when the library has just been loaded, beside a run's first rows.
+const bool stopped_at_start = (stop_openblas_pool(), true);
 
 // Bound as our own workers are, or one may share the caller's CPU and halve the library's speed.
 void start_pool() {
@@ -55,10 +52,13 @@ void start_pool() {
 
 void set_threads(const DeviceInfo& device) {
   openblas_set_num_threads(static_cast<int>(device.compute_units));
-  stop_pool();  // which that call starts
+  stop_openblas_pool();  // which that call starts
 }
 
 }  // namespace
+
+// As the library does before a fork.
+void stop_openblas_pool() { call_pthread_build("blas_thread_shutdown_"); }
 
 bool openblas_shares_our_threads() { return openblas_get_parallel() == OPENBLAS_OPENMP; }
 
@@ -66,7 +66,7 @@ Prepared prepare_openblas(const DeviceInfo& device, Launch launch) {
   set_threads(device);
   Prepared prepared{std::move(launch)};
   if (!openblas_shares_our_threads() && device.compute_units > 1) {
-    prepared.own_pool = {start_pool, stop_pool};
+    prepared.own_pool = {start_pool, stop_openblas_pool};
   }
   return prepared;
 }

@@ -14,4 +14,7 @@ bool openblas_shares_our_threads();
 // Its version, core and threads, and a warning if that core is narrower than the CPU.
 Context describe_openblas(const DeviceInfo& device);
 
+// After a call of the library. Left alone, its own workers spin for over a tenth of a second.
+void stop_openblas_pool();
+
 }  // namespace ladder

@@ -16,13 +16,15 @@ namespace ladder {
 using Shape = std::vector<std::size_t>;  // {M, N, K}, {rows, columns} or {N}
 using Counters = std::map<std::string, double>;
 
+// Throws WrongResult with the first bad element; returns `error` and `result` where they apply.
+using Check = std::function<Counters(const HostArray& output)>;
+
 // One set of inputs, with the check of the output that belongs to them.
 struct Trial {
   std::string name;  // for messages: "small integers"
   std::vector<HostArray> inputs;
   HostArray initial_output;  // only where the problem reads its output
-  // Throws WrongResult with the first bad element; returns `error` and `result` where they apply.
-  std::function<Counters(const HostArray& output)> check;
+  Check check;
 };
 
 // What a problem needs, known without allocating anything.
@@ -31,7 +33,6 @@ struct Footprint {
   std::size_t output_bytes = 0;
   bool reads_output = false;
   std::size_t host_bytes = 0;  // the most that trials() holds at once, references included
-  bool is_transfer = false;    // the launch itself carries the output's bytes to or from the host
 
   std::size_t device_bytes() const {
     return std::reduce(input_bytes.begin(), input_bytes.end(), output_bytes);
@@ -45,6 +46,12 @@ class Problem {
   virtual ~Problem() = default;
 
   virtual double flops() const { return 0; }
+  virtual std::size_t bytes_moved() const {
+    const Footprint sizes = footprint();
+    return sizes.device_bytes() + (sizes.reads_output ? sizes.output_bytes : 0);
+  }
+  // It measures a limit of the machine. So it has no ceiling, and its data no reason to travel.
+  virtual bool is_yardstick() const { return false; }
   virtual Footprint footprint() const = 0;
   // A variant must pass them all, and is timed on the last.
   virtual std::vector<Trial> trials() const = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "common/errors.hpp"
+#include "kernels/gemm/checksums.hpp"
 #include "tests/support/gemm.hpp"
 
 namespace ladder::gemm {
@@ -57,6 +58,46 @@ TEST(GemmReference, AllowsKPlusTwoRoundingsAndNoMore) {
   EXPECT_DOUBLE_EQ(trial.check(off_by(5))["error"], 5 * 0x1p-23);
   EXPECT_THROW(trial.check(off_by(6)), WrongResult);
   EXPECT_THROW(trial.check(off_by(NAN)), WrongResult);
+}
+
+TEST(GemmReference, CountsEveryTermOfASumThatCancels) {
+  // The sum is 0, and only its last two terms have a size: 10 roundings may lose 20 * 2^-24.
+  const HostArray a = test::matrix(1, 8, [](auto, auto i) { return i < 6 ? 0.F : 1.F; });
+  const HostArray b = test::matrix(8, 1, [](auto i, auto) { return i < 7 ? 1.F : -1.F; });
+  const Trial trial = Gemm({1, 1, 8}).trial("cancelling", {a, b});
+  const auto off_by = [](float units) {
+    return test::matrix(1, 1, [=](auto...) { return units * 0x1p-24F; });
+  };
+  EXPECT_NO_THROW(trial.check(off_by(20)));
+  EXPECT_THROW(trial.check(off_by(21)), WrongResult);
+}
+
+TEST(GemmChecksums, MatchTheProductAndNothingNearIt) {
+  std::mt19937 random(3);
+  for (int i = 0; i < 100; ++i) {
+    Parameters parameters = test::random_parameters(random, 150);
+    parameters.alpha = i % 2 == 0 ? 1 : -3;
+    parameters.beta = i % 3;
+    const Gemm gemm(parameters);
+    const Trial trial = gemm.trials()[0];
+    const Checksums checksums(
+        gemm, {trial.inputs[0], trial.inputs[1], trial.inputs.back(), trial.initial_output});
+    const HostArray c = by_definition(gemm, trial, gemm.k);
+    EXPECT_TRUE(checksums.match(c));
+
+    float& element = c.as<float>()[random() % (gemm.m * gemm.n)];
+    const float right = element;
+    for (const float wrong : {right + 1, right + 0.25F, right + 0x1p32F, NAN, -INFINITY}) {
+      element = wrong;
+      EXPECT_THROW(trial.check(c), WrongResult) << wrong;
+    }
+    element = right;
+    // Two errors that a plain sum would miss.
+    if (gemm.n == 1) continue;
+    c.as<float>()[0] += 1;
+    c.as<float>()[1] -= 1;
+    EXPECT_THROW(trial.check(c), WrongResult);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // The host as a device: a launch is a function call, and its clock is the host's.
 #include <omp.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,7 +7,6 @@
 #include <cstring>
 #include <fstream>
 
-#include "common/arithmetic.hpp"
 #include "common/backends.hpp"
 #include "common/bulk_memory.hpp"
 #include "common/errors.hpp"
@@ -55,16 +53,8 @@ class CpuDevice final : public Device {
 
  private:
   std::shared_ptr<void> allocate_handle(std::size_t bytes) override {
-    constexpr std::size_t huge_page = 2U << 20;
-    if (bytes < huge_page / 4) {
-      const HostArray array(bytes);
-      return {array.as().data(), [array](void*) {}};
-    }
-    // Huge pages spare strided code most of its TLB misses. Baselines and ceilings get them too.
-    const std::size_t whole_pages = round_up(bytes, huge_page);
-    void* address = operator new (whole_pages, std::align_val_t{huge_page});
-    madvise(address, whole_pages, MADV_HUGEPAGE);
-    return {address, [](void* owned) { operator delete (owned, std::align_val_t{huge_page}); }};
+    const HostArray array(bytes);
+    return {array.as().data(), [array](void*) {}};
   }
 
   std::unique_ptr<Kernel> build(const Source& /*source*/) override {

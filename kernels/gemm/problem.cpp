@@ -30,12 +30,10 @@ Matrices generate_matrices(const Gemm& gemm, Generate generate) {
           .c = generate(gemm.beta != 0 ? gemm.m * gemm.n : 0, 4)};
 }
 
-Trial make_trial(const Gemm& gemm, std::string name, const Matrices& matrices,
-                 Reference reference) {
+Trial make_trial(const Gemm& gemm, std::string name, const Matrices& matrices, Check check) {
   std::vector inputs{matrices.a, matrices.b};
   if (gemm.bias) inputs.push_back(matrices.bias);
-  return {std::move(name), inputs, matrices.c,
-          [reference = std::move(reference)](const HostArray& c) { return reference.check(c); }};
+  return {std::move(name), inputs, matrices.c, std::move(check)};
 }
 
 }  // namespace
@@ -60,9 +58,9 @@ Footprint Gemm::footprint() const {
   const std::size_t element = element_bytes(precision);
   std::vector input_bytes{m * k * element, k * n * element};
   if (bias) input_bytes.push_back(n * element);
-  // Two trials' arrays, references and tolerances, and float64 copies of A and B.
+  // Two trials' arrays and references, and float64 copies of A and B.
   const std::size_t host_bytes =
-      (m * k + k * n) * (2 * element + sizeof(double)) + m * n * (2 * element + 4 * sizeof(double));
+      (m * k + k * n) * (2 * element + sizeof(double)) + m * n * (2 * element + 2 * sizeof(double));
   return {input_bytes, m * n * element, beta != 0, host_bytes};
 }
 
@@ -76,13 +74,12 @@ std::vector<Trial> Gemm::trials() const {
   const Matrices reals = generate_matrices(*this, [&](std::size_t count, int seed) {
     return random_array(precision, count, input, seed);
   });
-  return {
-      make_trial(*this, "small integers", integers, integer_reference(*this, integers, largest)),
-      trial("random inputs", reals)};
+  return {make_trial(*this, "small integers", integers, integer_check(*this, integers, largest)),
+          trial("random inputs", reals)};
 }
 
 Trial Gemm::trial(std::string name, const Matrices& matrices) const {
-  return make_trial(*this, std::move(name), matrices, bounded_reference(*this, matrices));
+  return make_trial(*this, std::move(name), matrices, bounded_check(*this, matrices));
 }
 
 }  // namespace ladder::gemm

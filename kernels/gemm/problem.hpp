@@ -21,6 +21,12 @@ struct Parameters {
 
   std::size_t a_stride() const { return trans_a ? m : k; }
   std::size_t b_stride() const { return trans_b ? k : n; }
+  std::size_t a_index(std::size_t row, std::size_t term) const {
+    return trans_a ? term * m + row : row * k + term;
+  }
+  std::size_t b_index(std::size_t term, std::size_t column) const {
+    return trans_b ? column * k + term : term * n + column;
+  }
 };
 
 // Kernels hold a dimension, rounded up to a tile, in 31 bits.

@@ -19,6 +19,7 @@ class Fma : public Problem {
       : Problem("Peak.fma", precision, {granules * granule}) {}
 
   double flops() const override { return 2.0 * chain_length * static_cast<double>(shape[0]); }
+  bool is_yardstick() const override { return true; }
   Footprint footprint() const override;
   std::vector<Trial> trials() const override;
 };
@@ -29,6 +30,7 @@ class Copy : public Problem {
   explicit Copy(std::size_t count, std::string title = "Peak.copy")
       : Problem(std::move(title), Precision::f32, {count}) {}
 
+  bool is_yardstick() const override { return true; }
   Footprint footprint() const override;
   std::vector<Trial> trials() const override;
 };

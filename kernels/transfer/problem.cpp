@@ -34,8 +34,7 @@ Transfer::Transfer(Direction direction, std::size_t bytes, Precision precision)
 
 Footprint Transfer::footprint() const {
   // On the host: the trial's bytes, and the arrays of a variant and of its baseline.
-  return {
-      .input_bytes = {bytes}, .output_bytes = bytes, .host_bytes = 3 * bytes, .is_transfer = true};
+  return {.input_bytes = {bytes}, .output_bytes = bytes, .host_bytes = 3 * bytes};
 }
 
 std::vector<Trial> Transfer::trials() const {

@@ -20,6 +20,8 @@ class Transfer : public Problem {
  public:
   Transfer(Direction direction, std::size_t bytes, Precision precision = Precision::f32);
 
+  std::size_t bytes_moved() const override { return bytes; }
+  bool is_yardstick() const override { return true; }
   Footprint footprint() const override;
   std::vector<Trial> trials() const override;
 

@@ -21,6 +21,7 @@ class Tensor : public Problem {
                 {groups * rows}) {}
 
   double flops() const override;
+  bool is_yardstick() const override { return true; }
   Footprint footprint() const override;
   std::vector<Trial> trials() const override;
 
