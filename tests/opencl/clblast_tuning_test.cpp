@@ -52,13 +52,28 @@ TEST(ClblastTuning, TheFasterOfTwoStagesCounts) {
   EXPECT_EQ(tuning.kernels(Precision::f32).at("XgemmDirect").at("WGD"), 16U);
 }
 
+TEST(ClblastTuning, AFolderMayHoldOtherRoutinesAndPrecisionsToo) {
+  create_directory(scratch_path("all"));
+  auto file = tuner_output("card", direct);
+  write_scratch("all/direct_32.json", file.dump());
+  file["precision"] = "3232";
+  write_scratch("all/direct_3232.json", file.dump());
+  file["precision"] = "64";
+  file["kernel_family"] = "xaxpy";
+  write_scratch("all/xaxpy_64.json", file.dump());
+  gemm::ClblastTuning tuning;
+  tuning.add(scratch_path("all"));
+  EXPECT_EQ(tuning.kernels(Precision::f32).size(), 1U);
+  EXPECT_TRUE(tuning.kernels(Precision::f64).empty());
+}
+
 TEST(ClblastTuning, ABadOrForeignFileIsRefused) {
   auto axpy = tuner_output("card", direct);
   axpy["kernel_family"] = "xaxpy";
   const std::vector<std::pair<std::string, std::string>> cases{
       {"{\"kernel_family\": ", "not a CLBlast tuner's output"},
       {"{}", "kernel_family"},
-      {axpy.dump(), "xaxpy, which GEMM does not use"},
+      {axpy.dump(), "tunes no kernel of GEMM"},
       {tuner_output("card", "WGD=0").dump(), "WGD: '0'"},
       {tuner_output("another card", direct).dump(), "the tuning is for another card"}};
   for (const auto& [text, message] : cases) {

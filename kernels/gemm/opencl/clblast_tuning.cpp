@@ -13,7 +13,7 @@
 namespace ladder::gemm {
 namespace {
 
-// A tuner that works in stages numbers its families: xgemm_1, xgemm_12.
+// Empty if GEMM does not use it. A tuner that works in stages numbers its families: xgemm_12.
 std::string kernel_of(const std::string& family) {
   static const std::map<std::string, std::string> used_by_gemm{{"xgemm", "Xgemm"},
                                                                {"xgemm_direct", "XgemmDirect"},
@@ -24,9 +24,7 @@ std::string kernel_of(const std::string& family) {
                                                                {"padtranspose", "Padtranspose"}};
   const auto found =
       used_by_gemm.find(family.substr(0, family.find_last_not_of("_0123456789") + 1));
-  if (found == used_by_gemm.end())
-    throw BadRequest(fmt::format("it tunes {}, which GEMM does not use", family));
-  return found->second;
+  return found == used_by_gemm.end() ? "" : found->second;
 }
 
 // From "KWG=32 PRECISION=32 SA=1".
@@ -66,24 +64,27 @@ void ClblastTuning::add(const std::filesystem::path& path) {
     }
     if (files.empty()) throw BadRequest(fmt::format("found no .json file in '{}'", path.string()));
   }
+  bool has_any = false;
   for (const auto& file : files) {
     const std::string text = read_text_file(file);
     try {
-      with_context(file, [&] { add_file(text); });
+      has_any |= with_context(file, [&] { return add_file(text); });
     } catch (const nlohmann::json::exception& error) {
       throw BadRequest(
           fmt::format("{} is not a CLBlast tuner's output: {}", file.string(), error.what()));
     }
   }
+  if (!has_any) {
+    throw BadRequest(fmt::format("'{}' tunes no kernel of GEMM in 32 or 64 bits", path.string()));
+  }
 }
 
-void ClblastTuning::add_file(const std::string& text) {
+bool ClblastTuning::add_file(const std::string& text) {
   const auto file = nlohmann::json::parse(text);
   const auto field = [&](const char* name) { return file.at(name).get<std::string>(); };
   const std::string kernel = kernel_of(field("kernel_family"));
   const std::string bits = field("precision");
-  if (bits != "32" && bits != "64")
-    throw BadRequest("it tunes precision " + bits + ", not 32 or 64");
+  if (kernel.empty() || (bits != "32" && bits != "64")) return false;
   if (device_name_.empty()) device_name_ = field("device");
   if (device_name_ != field("device")) {
     throw BadRequest(
@@ -98,6 +99,7 @@ void ClblastTuning::add_file(const std::string& text) {
   Best& best = best_.try_emplace({bits == "32" ? Precision::f32 : Precision::f64, kernel}, found)
                    .first->second;
   if (found.milliseconds < best.milliseconds) best = found;
+  return true;
 }
 
 ClblastKernels ClblastTuning::kernels(Precision precision) const {

@@ -28,7 +28,8 @@ class ClblastTuning {
     ClblastParameters parameters;
   };
 
-  void add_file(const std::string& text);
+  // False if it is for another routine or precision, as most of a whole set are.
+  bool add_file(const std::string& text);
 
   std::string device_name_;
   std::map<std::pair<Precision, std::string>, Best> best_;
