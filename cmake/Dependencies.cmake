@@ -2,7 +2,7 @@ find_package(benchmark 1.7 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy>=1.0.3)
 pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 
 if(LADDER_CUDA)

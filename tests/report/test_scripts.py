@@ -122,3 +122,21 @@ def test_the_working_tree_is_compared_with_its_base(checkout, bench, status, wor
     commit_all(checkout.root)
     assert checkout.run("compare-commits", "HEAD^1") == status
     assert words in checkout.summary.read_text()
+
+
+def test_a_build_recovers_from_a_failed_configuration(checkout):
+    (checkout.root / "CMakeLists.txt").write_text(CMAKE_PROJECT + "find_package(Absent REQUIRED)")
+    assert checkout.run("build-bench", ".", "build") != 0
+    (checkout.root / "CMakeLists.txt").write_text(CMAKE_PROJECT)
+    assert checkout.run("build-bench", ".", "build") == 0
+
+
+def test_run_reports_only_what_it_has_just_measured(checkout):
+    (checkout.root / "tools/setup").write_text("#!/bin/sh\n")
+    page = checkout.root / "build/report/index.html"
+    assert checkout.run("run") == 0
+    page.unlink()
+    assert checkout.run("run", "--benchmark_list_tests=true") == 0
+    assert checkout.run("run", "--require=absent") == 2
+    assert not page.exists()
+    assert len(load(checkout.root / "build/quick.json").rows) == 2
