@@ -9,6 +9,7 @@
 #include <set>
 
 #include "bench/shape_text.hpp"
+#include "bench/stage.hpp"
 #include "common/names.hpp"
 #include "kernels/user/variants.hpp"
 
@@ -30,7 +31,7 @@ std::function<bool(const std::string&)> parse_filter(const std::string& filter) 
 Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
                          std::size_t available_on_host) {
   std::vector<std::size_t> buffers = footprint.input_bytes;
-  buffers.push_back(footprint.output_bytes);
+  buffers.push_back(footprint.output_bytes + 2 * guard_bytes);
   const std::size_t on_device = footprint.device_bytes();
   // The output comes back twice: once to be checked, once to time the download.
   const std::size_t on_host =

@@ -9,7 +9,6 @@
 namespace ladder {
 namespace {
 
-constexpr std::size_t guard_bytes = Device::slice_alignment;
 constexpr std::byte poison{0xFF};  // a NaN in every precision
 constexpr std::byte guard{0xA5};   // a number, so that adding to it shows
 

@@ -7,6 +7,8 @@
 
 namespace ladder {
 
+constexpr std::size_t guard_bytes = Device::slice_alignment;  // on each side of the output
+
 // A problem's buffers on one device, with guard bands round the output.
 class Stage {
  public:

@@ -32,6 +32,17 @@ TEST(OpenCl, ARefusedLaunchSaysWhy) {
   EXPECT_THAT(launch, testing::ThrowsMessage<DeviceFault>(HasSubstr("work-groups of that shape")));
 }
 
+// Limited to 1 GiB, PoCL allows a buffer of 256 MiB, which this output fills.
+TEST(OpenCl, AnOutputWithNoRoomForItsGuardBandsIsRefusedUpFront) {
+  const Outcome outcome = run({"env", "POCL_MEMORY_LIMIT=1", BENCH_PATH, "--device=opencl:portable",
+                               "--shape=8192x8192", "--benchmark_filter=Transpose/opencl/tuned",
+                               "--benchmark_list_tests"});
+  if (outcome.err.starts_with("error: no device") || device_of(Backend::opencl) == nullptr)
+    GTEST_SKIP() << "needs PoCL";
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("in one buffer"));
+}
+
 Outcome run_on_version(const std::string& version, const std::string& flag) {
   return run({"env", "LD_PRELOAD=" OTHER_OPENCL_VERSION_PATH, "DEVICE_VERSION=" + version,
               BENCH_PATH, flag});
