@@ -124,7 +124,8 @@ Settings parse_flags(const std::vector<std::string>& arguments) {
   const std::vector<BoundFlag> flags = all_flags();
   Settings settings;
   std::vector<std::string> others;
-  for (const std::string& argument : arguments) {
+  for (const std::string& given : arguments) {
+    const std::string argument = given == "-h" ? "--help" : given;
     const auto ours =
         std::ranges::find(flags, argument.substr(0, argument.find('=')),
                           [](const BoundFlag& bound) { return "--" + bound.flag.name; });

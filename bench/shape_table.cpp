@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <cmath>
 #include <optional>
 
 #include "bench/csv.hpp"
 #include "bench/shape_text.hpp"
-#include "common/numbers.hpp"
 #include "common/text_file.hpp"
 #include "kernels/gemm/problem.hpp"
 
@@ -66,17 +64,14 @@ std::string_view without_zero_decimals(std::string_view cell) {
   return has_point && cell.size() - point != 4 ? cell.substr(0, point) : cell;
 }
 
-std::size_t parse_size(const std::string& cell, std::size_t least) {
-  if (cell.find_first_of("eE") != std::string::npos) {  // R writes 500000 as 5e+05
-    const auto value =
-        parse_number<double>(cell, static_cast<double>(least), gemm::largest_dimension);
-    if (value == std::floor(value)) return static_cast<std::size_t>(value);
-  }
-  if (without_zero_decimals(cell).find_first_of(".,' ") != std::string_view::npos) {
+std::size_t parse_cell(const std::string& cell, std::size_t least) {
+  const std::string_view number = without_zero_decimals(cell);
+  if (number.find_first_of(".,' ") != std::string_view::npos &&
+      number.find_first_of("eE") == std::string_view::npos) {
     throw BadRequest(
         fmt::format("'{}' must be plain digits, with no decimals or thousands separator", cell));
   }
-  return parse_number(without_zero_decimals(cell), least, gemm::largest_dimension);
+  return parse_size(number, least, gemm::largest_dimension);
 }
 
 std::optional<bool> parse_transposed(const std::string& cell) {
@@ -98,7 +93,7 @@ void add_row(const Record& row, const Columns& columns, Request& request) {
     return with_context("column " + name, [&] { return parse(row.cells[columns.at(name)]); });
   };
   const auto size = [&](const std::string& name, std::size_t least) {
-    return read(name, [&](const std::string& cell) { return parse_size(cell, least); });
+    return read(name, [&](const std::string& cell) { return parse_cell(cell, least); });
   };
   // As text, so that it meets the same limits as --shape.
   const Shape shape = parse_shape(shape_text({size("m", 1), size("n", 1), size("k", 0)}));
@@ -124,8 +119,12 @@ std::size_t width_of(const Record& record) {
   return width;
 }
 
-// Not a blank line, a comment, or the sums of the columns.
+// Not a blank line, a comment, a Markdown table's rule or fence, or the sums of the columns.
 bool holds_a_shape(const Record& record) {
+  const auto is_drawn = [](const std::string& cell) {
+    return cell.find_first_not_of("-:`") == std::string::npos;
+  };
+  if (std::ranges::all_of(record.cells, is_drawn)) return false;
   const std::string label = folded(record.cells[0]);
   return width_of(record) > (label.starts_with('#') ? 1 : 0) && label != "total" &&
          label != "grandtotal";

@@ -54,7 +54,11 @@ DeviceInfo choose_device(const std::vector<DeviceInfo>& devices, const std::stri
   std::vector<DeviceInfo> named = devices;
   std::erase_if(named, [&](const DeviceInfo& device) { return !is_named(device, wanted); });
   if (named.empty()) {
-    throw BadRequest(fmt::format("no device matches '{}': see --list-devices", wanted));
+    std::string message = fmt::format("no device matches '{}'", wanted);
+    for (const DeviceInfo& device : devices) {
+      message += fmt::format("; there is {}: {} ({})", device.index, device.name, device.platform);
+    }
+    throw BadRequest(message);
   }
   return std::ranges::max(named, {}, [](const DeviceInfo& device) {
     return std::tuple(device.is_gpu, device.compute_units, device.memory_bytes);

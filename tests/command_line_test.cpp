@@ -25,6 +25,16 @@ TEST(CommandLine, HelpListsBothSetsOfFlags) {
   EXPECT_EQ(help.status, 0);
   EXPECT_THAT(help.out,
               AllOf(HasSubstr("--suite="), HasSubstr("--trans="), HasSubstr("--benchmark_out=")));
+  EXPECT_EQ(run_bench({"-h"}).out, help.out);
+}
+
+TEST(CommandLine, AShapeCanBeWrittenAsTheManualPrintsIt) {
+  for (const std::string shape : {"50×2000×8", "50 X 2000 X 8", "5e1x2e3x8"}) {
+    EXPECT_EQ(
+        run_bench({"--benchmark_list_tests", "--benchmark_filter=cpu/tuned", "--shape=" + shape})
+            .out,
+        "Gemm/cpu/tuned/f32/50x2000x8/manual_time\n");
+  }
 }
 
 TEST(CommandLine, ListsEveryBackEnd) {
@@ -70,7 +80,7 @@ TEST(CommandLine, ABadRequestNamesItsCauseAndLeavesTheOutputFile) {
       {"--beta=1,5", "--beta"},
       {"--precision=f32,f8", "'f8'"},
       {"--threads=0", "--threads"},
-      {"--device=cpu:abacus", "no device matches 'abacus'"},
+      {"--device=cpu:abacus", "no device matches 'abacus'; there is 0: "},
       {"--device=nvidia", "opencl:nvidia"},
       {"--require=vulkan", "'vulkan'"},
       {"--verify", "nothing for --benchmark_out"},

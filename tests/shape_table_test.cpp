@@ -24,6 +24,8 @@ TEST(ShapeTable, EveryWayOfSavingGivesTheSameShapes) {
            "\"My 5\" shapes, v2\n\n,,,,\n m , n , k ,trans_a,trans_b\n 2,3 ,4,no,yes\n\n,,,,\n# "
            "more\n50,6,0,Y,N,,\n",
            "layer,m,n,k,trans_a,trans_b\na,2,3,4,0,1\nb,5e+01,6.0E0,0,1,0\nTotal,52,9,4,1,1\n",
+           "```\n| m | n | k | trans_a | trans_b "
+           "|\n|--:|---|---|---|---|\n|2|3|4|0|1|\n|50|6|0|1|0|\n```",
            "sep=;\nm;n;k;trans_a;trans_b\n2,0;3,00;4.0;0,0;1,0\n50;6;0;1;0\n",
            "\"note\",\"m\",\"n\",\"k\",trans_a,trans_b\n\"a,\"\"b\"\"\nc\",\"2\",3,4,0,1\n#2,50,6,"
            "0,1,0\n",
