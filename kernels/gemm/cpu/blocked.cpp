@@ -10,8 +10,10 @@ namespace {
 constexpr std::size_t block_columns = 32;
 constexpr std::size_t block_depth = 128;
 
+// By value, so that a store to C cannot change it and the loop that finishes a row is vectorised.
+// Scalar, its speed would turn on where the linker puts it.
 template <class T>
-void multiply_block(const Product<T>& block) {
+void multiply_block(const Product<T> block) {
   using Row = std::array<T, block_columns>;
   std::array<Row, block_depth> b{};
   for (std::size_t i = 0; i < block.k(); ++i) {
