@@ -10,8 +10,10 @@
 #define store_vector WITH_LANES(vstore, LANES)
 #if REAL_IS_DOUBLE
 typedef WITH_LANES(double, LANES) Vector;
+typedef double4 Four;
 #else
 typedef WITH_LANES(float, LANES) Vector;
+typedef float4 Four;
 #endif
 
 // GEMM_PARAMETERS without `restrict`, which Oclgrind cannot simulate in a helper.
@@ -22,6 +24,16 @@ typedef WITH_LANES(float, LANES) Vector;
 
 #define WIDTH (VECTORS * LANES)
 #define PANEL_SIZE ((DEPTH + 1) * VECTORS)  // the spare row keeps panels in different cache sets
+
+// Copies four rows of four columns of a transposed B, whose columns are contiguous.
+INLINE void pack_square(__global const real* from, ulong stride, __local real* to) {
+  const Four p = vload4(0, from), q = vload4(0, from + stride);
+  const Four r = vload4(0, from + 2 * stride), s = vload4(0, from + 3 * stride);
+  vstore4((Four)(p.x, q.x, r.x, s.x), 0, to);
+  vstore4((Four)(p.y, q.y, r.y, s.y), 0, to + WIDTH);
+  vstore4((Four)(p.z, q.z, r.z, s.z), 0, to + 2 * WIDTH);
+  vstore4((Four)(p.w, q.w, r.w, s.w), 0, to + 3 * WIDTH);
+}
 
 // Copies `depth` rows and `width` columns of op(B), filling the last panel with zeros.
 INLINE void pack(OPERAND_PARAMETERS, __local Vector* panels, uint term, uint depth, uint left,
@@ -38,11 +50,19 @@ INLINE void pack(OPERAND_PARAMETERS, __local Vector* panels, uint term, uint dep
   }
   for (uint first = whole * WIDTH; first < width; first += WIDTH) {
     __local Vector* panel = panels + first / WIDTH * PANEL_SIZE;
+    __local real* elements = (__local real*)panel;
     const uint columns = min((uint)WIDTH, width - first);
     for (uint i = 0; columns < WIDTH && i < depth * VECTORS; ++i) panel[i] = 0;
-    for (uint i = 0; i < depth; ++i) {
-      __local real* row = (__local real*)(panel + i * VECTORS);
-      for (uint j = 0; j < columns; ++j) row[j] = B(term + i, left + first + j);
+    const uint square_rows = depth / 4 * 4, square_columns = TRANS_B ? columns / 4 * 4 : 0;
+    for (uint j = 0; j < square_columns; j += 4) {
+      for (size_t i = 0; i < square_rows; i += 4) {
+        pack_square(&B(term + i, left + first + j), k, elements + i * WIDTH + j);
+      }
+    }
+    for (uint j = 0; j < columns; ++j) {
+      for (size_t i = j < square_columns ? square_rows : 0; i < depth; ++i) {
+        elements[i * WIDTH + j] = B(term + i, left + first + j);
+      }
     }
   }
 }
@@ -50,9 +70,10 @@ INLINE void pack(OPERAND_PARAMETERS, __local Vector* panels, uint term, uint dep
 // Adds the sums in a tile's first `rows` and `columns` to C.
 INLINE void store_tile(OPERAND_PARAMETERS, Vector sums[ROWS][VECTORS], uint top, uint rows,
                        uint left, uint columns) {
-  if (rows == ROWS && columns == WIDTH) {
+  if (columns == WIDTH) {
 #pragma unroll
     for (int r = 0; r < ROWS; ++r) {
+      if (r >= rows) continue;
 #pragma unroll
       for (int v = 0; v < VECTORS; ++v) {
         Vector addend = bias ? load_vector(v, bias + left) : (Vector)0;
@@ -103,20 +124,29 @@ INLINE void multiply_strip(OPERAND_PARAMETERS, __local const Vector* panel, uint
   }
 }
 
-// A work-item has `part_m` rows and `part_n` columns of C, at most PANELS panels.
-__kernel GROUP_SHAPE(1, 1, 1) void panels(GEMM_PARAMETERS, uint part_m, uint part_n) {
-  __local Vector block[PANELS * PANEL_SIZE];
-  const uint left = get_group_id(0) * part_n, width = min(part_n, n - left);
-  const uint first_row = get_group_id(1) * part_m, end = min(first_row + part_m, m);
+// The side of each of `parts` that cover `total`, in whole tiles.
+INLINE uint part_of(uint total, uint tile, uint parts) {
+  return ((total - 1) / tile / parts + 1) * tile;
+}
 
-  uint term = 0;
+// The grid divides the columns of C (at most PANELS panels each), then K, then the rows.
+__kernel GROUP_SHAPE(1, 1, 1) void panels(GEMM_PARAMETERS, uint part_k) {
+  __local Vector block[PANELS * PANEL_SIZE];
+  const uint part_n = part_of(n, WIDTH, get_num_groups(0));
+  const uint part_m = part_of(m, ROWS, get_num_groups(2));
+  const uint left = get_group_id(0) * part_n, width = min(part_n, n - left);
+  const uint first_row = get_group_id(2) * part_m, end = min(first_row + part_m, m);
+  c += get_group_id(1) * (ulong)m * n;
+
+  uint term = get_group_id(1) * part_k;
+  const uint last_term = term + min(part_k, k - term);
   do {  // once even if K is 0, for beta and the bias
-    const uint depth = min((uint)DEPTH, k - term);
+    const uint depth = min((uint)DEPTH, last_term - term);
     pack(OPERANDS, block, term, depth, left, width);
     for (uint top = first_row; top < end; top += ROWS) {
       multiply_strip(OPERANDS, block, term, depth, top, min((uint)ROWS, end - top), left, width);
     }
     beta = 1;  // later blocks add to what this one left in C
     bias = 0;
-  } while ((term += DEPTH) < k);
+  } while ((term += DEPTH) < last_term);
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdint>
 
 #include "common/arithmetic.hpp"
 #include "kernels/gemm/portable/launch.hpp"
@@ -40,10 +39,15 @@ Prepared prepare_panels(const Gemm& gemm, Device& device, const Operands& operan
   const std::size_t depth = std::min<std::size_t>(256, rows_of_panels - 1);
   const std::size_t panels = rows_of_panels / (depth + 1);
 
+  // Parts of K pack nothing twice, but must be long enough to repay adding up their sums.
+  const std::size_t least_part_k = std::max<std::size_t>(2048, 8 * std::max(gemm.m, gemm.n));
+  std::size_t parts_of_k = std::clamp<std::size_t>(gemm.k / least_part_k, 1, info.compute_units);
+  while (info.compute_units % parts_of_k != 0) --parts_of_k;
+
   // Work-items that share rows share nothing else, but those that share columns each pack them.
   // So rows are divided only where the columns are too few to give every unit a wide block.
   const std::size_t all_panels = ceil_div(gemm.n, tile.width());
-  const std::size_t units = info.compute_units;
+  const std::size_t units = info.compute_units / parts_of_k;
   const std::size_t wanted_across = gemm.m > gemm.n ? 1 : std::min(units, ceil_div(all_panels, 2));
   const std::size_t across = round_up(ceil_div(all_panels, panels), wanted_across);
   const std::size_t part_n = ceil_div(all_panels, across) * tile.width();
@@ -55,12 +59,13 @@ Prepared prepare_panels(const Gemm& gemm, Device& device, const Operands& operan
                         {"LANES", tile.lanes},
                         {"DEPTH", depth},
                         {"PANELS", panels}};
-  std::vector<Argument> arguments = gemm_arguments(gemm, operands);
-  arguments.insert(arguments.end(),
-                   {static_cast<std::uint32_t>(part_m), static_cast<std::uint32_t>(part_n)});
-  const Grid grid{.groups = {ceil_div(gemm.n, part_n), ceil_div(gemm.m, part_m), 1}};
-  return {device.compile(portable_source("panels", gemm, defines)).bind(grid, std::move(arguments)),
-          fmt::format("packed panels, {}x{} tiles", tile.rows, tile.width())};
+  const Grid grid{.groups = {ceil_div(gemm.n, part_n), 1, ceil_div(gemm.m, part_m)}};
+  Prepared prepared =
+      split_k(gemm, device, operands, device.compile(portable_source("panels", gemm, defines)),
+              grid, ceil_div(gemm.k, parts_of_k));
+  prepared.configuration.insert(0,
+                                fmt::format("packed panels, {}x{} tiles", tile.rows, tile.width()));
+  return prepared;
 }
 
 }  // namespace ladder::gemm
