@@ -56,8 +56,28 @@ TEST_P(EveryTarget, EverySizeOfTileIsRight) {
   const auto device = cpu_with(1);
   for (std::size_t m = 1; m <= 7; ++m) {
     for (std::size_t n = 1; n <= 66; ++n) {
-      check_tuned(Gemm({.m = m, .n = n, .k = 3, .beta = n % 2 == 0 ? 0 : 2., .bias = m % 2 == 0}),
+      check_tuned(Gemm({.m = m,
+                        .n = n,
+                        .k = 3,
+                        .beta = static_cast<double>((m + n) % 3),
+                        .bias = m % 2 == 0}),
                   *device);
+    }
+  }
+}
+
+// Transposes go by squares, which overlap at the edges and read past columns that are too short.
+TEST_P(EveryTarget, EveryEdgeOfATransposeIsRight) {
+  const auto device = cpu_with(1);
+  for (std::size_t few = 1; few <= 9; ++few) {
+    for (const std::size_t many : {2, 3, 4, 7, 8, 11, 16, 19, 64, 65, 67, 130, 131}) {
+      const auto beta = static_cast<double>(many % 3);
+      check_tuned(Gemm({.m = 30, .n = many, .k = few, .trans_b = true}), *device);
+      check_tuned(Gemm({.m = 2, .n = few, .k = many}), *device);
+      check_tuned(
+          Gemm(
+              {.m = many, .n = few, .k = 40, .trans_a = true, .beta = beta, .bias = many % 2 == 0}),
+          *device);
     }
   }
 }
@@ -121,6 +141,8 @@ TEST(GemmPanels, SimulatedOtherDevicesAreRight) {
                                         .bias = true};
       EXPECT_THAT(check_tuned(Gemm(parameters), *device), HasSubstr("panels"));
     }
+    const Gemm deep({.m = 7, .n = 5, .k = 6145, .trans_b = transposed, .beta = 0.5, .bias = true});
+    EXPECT_THAT(check_tuned(deep, *device), HasSubstr("K in 3 parts"));
   }
 }
 

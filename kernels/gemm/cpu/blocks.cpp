@@ -1,8 +1,10 @@
 #include "kernels/gemm/cpu/blocks.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "common/arithmetic.hpp"
+#include "common/host_array.hpp"
 
 namespace ladder::gemm::cpu {
 namespace {
@@ -11,6 +13,16 @@ constexpr std::size_t first_level_bytes = 32U << 10;
 constexpr std::size_t widest_block = 4096;
 constexpr std::size_t deepest_block = 2048;
 constexpr std::size_t few_rows = 96;
+
+// Whether so many rows, that far apart, evict each other from the first-level cache. Lines a page
+// apart share a set of eight.
+bool rows_collide(std::size_t rows, std::size_t row_bytes) {
+  std::array<std::size_t, 4096 / cache_line_bytes> sets{};
+  for (std::size_t row = 0; row < rows && row_bytes >= cache_line_bytes; ++row) {
+    if (++sets.at(row * row_bytes / cache_line_bytes % sets.size()) > 8) return true;
+  }
+  return false;
+}
 
 // The size that cuts `total` into the fewest equal blocks of at most about `most`.
 std::size_t even_block(std::size_t total, std::size_t most, std::size_t grain) {
@@ -29,22 +41,25 @@ Blocks blocks_of(std::size_t size, std::size_t depth, const Layout& part,
 }
 
 Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geometry) {
-  const bool has_rows = !part.b_along_k || whole.n == 1;
+  const bool has_rows = !part.b_along_k || whole.n == 1 || whole.k == 1;
   const bool is_cached = part.k * part.n <= geometry.block_size;
   const bool is_tiny = part.k * whole.n * part.element_bytes <= first_level_bytes;
+  const bool aligned = whole.n % geometry.lanes == 0;
+  const bool collides =
+      rows_collide(std::min<std::size_t>(part.k, 32), whole.n * part.element_bytes);
 
   // One strip reads B once, so it only has to stream in: a few long rows at a time.
-  if (has_rows && part.m <= geometry.tile_rows && !is_cached) {
+  if (has_rows && part.m <= geometry.tile_rows && (!is_cached || collides)) {
     return blocks_of(8 * std::min(std::max<std::size_t>(part.n, 1024), widest_block), 8, part,
                      geometry);
   }
 
   // Few rows use B too briefly to wait for it, and very few too briefly to repay a copy. That
-  // comes sooner if its vectors lie across cache lines.
+  // comes sooner if its vectors lie across cache lines, or its rows collide.
   if (part.m <= few_rows) {
     const std::size_t very_few = std::max<std::size_t>(24, geometry.tile_columns);
-    const bool aligned = whole.n % geometry.lanes == 0;
-    const bool in_place = has_rows && (is_tiny || part.m <= (aligned ? very_few : very_few / 2));
+    const std::size_t most_in_place = very_few / (aligned ? 1 : 2) / (collides ? 2 : 1);
+    const bool in_place = has_rows && (is_tiny || part.m <= most_in_place);
     const std::size_t depth = in_place ? std::max<std::size_t>(32, geometry.tile_columns) : 128;
     Blocks blocks = blocks_of(geometry.block_size / 2, depth, part, geometry);
     blocks.pack_b = !in_place;
@@ -71,11 +86,14 @@ Blocks dot_blocks(const Layout& part, const Geometry& geometry) {
 Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geometry) {
   Blocks blocks = blocks_of_b(part, whole, geometry);
   // A transposed A gives a strip only a few elements of each cache line. That matters once the
-  // lines are many and lie apart.
+  // lines do not stay in the cache, and a copy costs next to nothing if many tiles use it.
   const std::size_t row_bytes = whole.m * part.element_bytes;
   const std::size_t lines = std::min(part.k, blocks.depth);
+  const std::size_t uses = ceil_div(std::min(part.n, blocks.columns), geometry.tile_columns);
+  const bool are_many = lines > 96 && row_bytes > 128 && lines * row_bytes > first_level_bytes;
   blocks.pack_a =
-      !part.a_along_k && lines > 16 && row_bytes > 128 && lines * row_bytes > first_level_bytes;
+      !part.a_along_k && lines > 16 &&
+      (are_many || (uses > 1 && rows_collide(lines, row_bytes)) || (uses > 8 && lines > 96));
   if (blocks.pack_a && part.m > few_rows) {
     blocks.rows = 8 * geometry.tile_rows;
     blocks.fetch_ahead = part.m * part.k > geometry.block_size;

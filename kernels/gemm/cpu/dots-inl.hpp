@@ -60,10 +60,26 @@ struct Dots {
     return Masked ? hn::IfThenZeroElse(hn::FirstN(D(), skipped), all) : all;
   }
 
+  // Adds up the lanes of a square's worth of sums together, which takes fewer shuffles.
   HWY_INLINE void spill(T* to) const {
+    constexpr std::size_t side = square_side<T>;
 #pragma GCC unroll 32
-    for (std::size_t s = 0; s < rows * Columns; ++s) {
-      to[s] = hn::GetLane(hn::SumOfLanes(D(), sums[s]));
+    for (std::size_t s = 0; s < rows * Columns; s += side) {
+      hn::Vec<D> squares[side];
+      for (std::size_t i = 0; i < side; ++i) squares[i] = sums[std::min(s + i, rows * Columns - 1)];
+      transpose_squares(D(), squares);
+      for (std::size_t i = 1; i < side; ++i) squares[0] = hn::Add(squares[0], squares[i]);
+      hn::StoreU(add_squares<D>(squares[0]), Square<T>(), to + s);
+    }
+  }
+
+  template <class Wide>
+  static HWY_INLINE hn::Vec<Square<T>> add_squares(hn::Vec<Wide> wide) {
+    if constexpr (hn::MaxLanes(Wide()) == square_side<T>) {
+      return wide;
+    } else {
+      const hn::Half<Wide> half;
+      return add_squares<hn::Half<Wide>>(hn::Add(LowerHalf(half, wide), UpperHalf(half, wide)));
     }
   }
 
@@ -88,7 +104,7 @@ void multiply_columns(const Product<T> product, bool fetch_ahead) {
     for (; term + lanes<T> <= k; term += lanes<T>) dots.template add_terms<false>(term);
     if (term < k) dots.template add_terms<true>(k - lanes<T>, term + lanes<T> - k);
 
-    T sums[rows * Columns];
+    T sums[round_up(rows * Columns, square_side<T>)];
     dots.spill(sums);
     for (std::size_t i = 0; i < std::min(rows, product.m() - top); ++i) {
       for (std::size_t j = 0; j < Columns; ++j) product.finish(top + i, j, sums[i * Columns + j]);

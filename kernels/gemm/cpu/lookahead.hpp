@@ -3,11 +3,10 @@
 #include <cstddef>
 
 #include "common/arithmetic.hpp"
+#include "common/host_array.hpp"
 #include "kernels/gemm/cpu/product.hpp"
 
 namespace ladder::gemm::cpu {
-
-constexpr std::size_t cache_line_bytes = 64;
 
 // Draws a matrix into the second-level cache a few lines at a time, from inside the arithmetic
 // that comes before its use. All at once, the requests would stall that arithmetic.

@@ -27,50 +27,78 @@ constexpr std::size_t sum_registers = has_32_registers ? 24 : 12;
 // Half the second-level cache that usually comes with these vectors.
 constexpr std::size_t block_bytes = std::size_t{has_32_registers ? 512 : 256} * 1024;
 
-// 128-bit vectors: wider ones pay more for shuffles across their halves than they save.
+// Shuffles are cheap only within 128 bits, so transposes go by squares with rows of that size.
 template <class T>
 using Square = hn::CappedTag<T, 16 / sizeof(T)>;
 
 template <class T>
-HWY_INLINE void transpose_square(const T* from, std::size_t from_stride, T* to,
-                                 std::size_t to_stride) {
-  const Square<T> d;
-  constexpr std::size_t side = hn::MaxLanes(d);
-  hn::Vec<Square<T>> rows[side];
-  for (std::size_t i = 0; i < side; ++i) rows[i] = hn::LoadU(d, from + i * from_stride);
-  if constexpr (side > 1) {
-    for (std::size_t round = 1; round < side; round *= 2) {
-      hn::Vec<Square<T>> dealt[side];
-      for (std::size_t i = 0; i < side / 2; ++i) {
-        dealt[i] = ConcatEven(d, rows[2 * i + 1], rows[2 * i]);
-        dealt[side / 2 + i] = ConcatOdd(d, rows[2 * i + 1], rows[2 * i]);
+constexpr std::size_t square_side = hn::MaxLanes(Square<T>());
+
+// Wider vectors hold several squares side by side.
+template <class D, std::size_t Side>
+HWY_INLINE void transpose_squares([[maybe_unused]] D d, hn::Vec<D> (&rows)[Side]) {
+  if constexpr (Side > 1) {
+    for (std::size_t round = 1; round < Side; round *= 2) {
+      hn::Vec<D> dealt[Side];
+      for (std::size_t i = 0; i < Side / 2; ++i) {
+        dealt[2 * i] = InterleaveLower(d, rows[i], rows[Side / 2 + i]);
+        dealt[2 * i + 1] = InterleaveUpper(d, rows[i], rows[Side / 2 + i]);
       }
-      for (std::size_t i = 0; i < side; ++i) rows[i] = dealt[i];
+      for (std::size_t i = 0; i < Side; ++i) rows[i] = dealt[i];
     }
   }
-  for (std::size_t i = 0; i < side; ++i) hn::StoreU(rows[i], d, to + i * to_stride);
+}
+
+// Each square's row comes from its own place: the loads do the shuffling between squares.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> load_squares(const T* from, [[maybe_unused]] std::size_t stride) {
+  constexpr std::size_t width = hn::MaxLanes(D());
+  if constexpr (width == square_side<T>) {
+    return hn::LoadU(D(), from);
+  } else {
+    return Combine(D(), load_squares<hn::Half<D>>(from + width / 2 * stride, stride),
+                   load_squares<hn::Half<D>>(from, stride));
+  }
+}
+
+// The last squares each way step back to overlap those before. The columns must fill a vector.
+template <class D, class T>
+HWY_INLINE void gather_squares(const Matrix<const T> from, T* to, std::size_t stride) {
+  constexpr std::size_t side = square_side<T>;
+  constexpr std::size_t width = hn::MaxLanes(D());
+  constexpr std::size_t band = 64;  // rows that stay in the first-level cache until they are full
+  for (std::size_t top = 0; top < from.rows; top += band) {
+    const std::size_t bottom = std::min(top + band, from.rows);
+    for (std::size_t column = 0; column < from.columns; column += width) {
+      const std::size_t j = std::min(column, from.columns - width);
+      for (std::size_t row = top; row < bottom; row += side) {
+        const std::size_t i = std::min(row, std::max(bottom, side) - side);
+        hn::Vec<D> rows[side];
+        for (std::size_t r = 0; r < side; ++r) {
+          rows[r] = load_squares<D>(from.at(0, j + r) + i, from.column_stride);
+        }
+        transpose_squares(D(), rows);
+        for (std::size_t r = 0; r < side; ++r) {
+          if (r < from.rows) hn::StoreU(rows[r], D(), to + (i + r) * stride + j);
+        }
+      }
+    }
+  }
 }
 
 // Copies a matrix whose columns are contiguous into contiguous rows, `stride` apart.
-template <class T>
-HWY_NOINLINE Matrix<const T> gather_rows(const Matrix<const T> from, T* to, std::size_t stride) {
-  constexpr std::size_t side = hn::MaxLanes(Square<T>());
-  const std::size_t whole_rows = from.rows / side * side;
-  const std::size_t whole_columns = from.columns / side * side;
-  constexpr std::size_t band = 64;  // rows that stay in the first-level cache until they are full
-  for (std::size_t top = 0; top < whole_rows; top += band) {
-    const std::size_t bottom = std::min(top + band, whole_rows);
-    for (std::size_t j = 0; j < whole_columns; j += side) {
-      const T* const column = from.at(0, j);
-      for (std::size_t i = top; i < bottom; i += side) {
-        transpose_square(column + i, from.column_stride, to + i * stride + j, stride);
-      }
-    }
+template <class T, class D = hn::ScalableTag<T>>
+HWY_NOINLINE Matrix<const T> gather_rows(const Matrix<const T>& from, T* to, std::size_t stride) {
+  // Columns shorter than a square are read on into the next ones, which the last few lack.
+  const std::size_t unsafe = from.rows < square_side<T> ? square_side<T> - 1 : 0;
+  std::size_t done = 0;
+  if (from.columns >= hn::MaxLanes(D()) + unsafe) {
+    done = from.columns - unsafe;
+    gather_squares<D>(from.part({0, from.rows}, {0, done}), to, stride);
+  } else if constexpr (hn::MaxLanes(D()) > square_side<T>) {
+    return gather_rows<T, hn::Half<D>>(from, to, stride);
   }
-  for (std::size_t i = whole_rows; i < from.rows; ++i) {
-    for (std::size_t j = 0; j < whole_columns; ++j) to[i * stride + j] = from(i, j);
-  }
-  for (std::size_t j = whole_columns; j < from.columns; ++j) {
+  for (std::size_t j = done; j < from.columns; ++j) {
     for (std::size_t i = 0; i < from.rows; ++i) to[i * stride + j] = from(i, j);
   }
   return {to, from.rows, from.columns, stride};
@@ -78,7 +106,7 @@ HWY_NOINLINE Matrix<const T> gather_rows(const Matrix<const T> from, T* to, std:
 
 // Copies less than a panel into rows of whole vectors. The spare lanes hold anything.
 template <class T>
-HWY_NOINLINE void pack_edge(const Matrix<const T> from, T* to) {
+HWY_NOINLINE void pack_edge(const Matrix<const T>& from, T* to) {
   const std::size_t width = round_up(from.columns, lanes<T>);
   if (!from.has_contiguous_rows()) {
     gather_rows(from, to, width);
@@ -102,8 +130,12 @@ HWY_NOINLINE void pack_panels(const Matrix<const T> from, T* to, std::size_t pan
   const std::size_t panels = from.columns / Width;
   if (!from.has_contiguous_rows()) {
     for (std::size_t panel = 0; panel < panels; ++panel) {
-      gather_rows(from.part({0, from.rows}, {panel * Width, Width}), to + panel * panel_size,
-                  Width);
+      const Matrix<const T> part = from.part({0, from.rows}, {panel * Width, Width});
+      if (from.rows >= square_side<T> || (panel + 1) * Width + square_side<T> <= from.columns) {
+        gather_squares<hn::ScalableTag<T>>(part, to + panel * panel_size, Width);
+      } else {
+        gather_rows(part, to + panel * panel_size, Width);
+      }
     }
     return;
   }

@@ -23,11 +23,11 @@ Simd<T> simd() {
            .most_dots = most_dots,
            .block_size = block_bytes / sizeof(T)},
           multiply_by_tiles<T>,
-          multiply_by_dots<T>};
+          multiply_by_dots<T>,
+          collect<T>};
 }
 
-Simd<float> simd_f32() { return simd<float>(); }
-Simd<double> simd_f64() { return simd<double>(); }
+Simds simds() { return {simd<float>(), simd<double>()}; }
 
 }  // namespace ladder::gemm::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -35,18 +35,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace ladder::gemm::cpu {
 
-HWY_EXPORT(simd_f32);
-HWY_EXPORT(simd_f64);
-
-template <>
-Simd<float> best_simd() {
-  return HWY_DYNAMIC_DISPATCH(simd_f32)();
-}
-
-template <>
-Simd<double> best_simd() {
-  return HWY_DYNAMIC_DISPATCH(simd_f64)();
-}
+HWY_EXPORT(simds);
+Simds best_simds() { return HWY_DYNAMIC_DISPATCH(simds)(); }
 
 }  // namespace ladder::gemm::cpu
 #endif

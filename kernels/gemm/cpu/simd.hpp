@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <tuple>
 
 #include "kernels/gemm/cpu/product.hpp"
 
@@ -34,7 +35,16 @@ struct Scratch {
 };
 
 // Rows an odd number of cache lines apart do not compete for a cache set.
-constexpr std::size_t padded(std::size_t length) { return round_up(length, 32) + 16; }
+constexpr std::size_t padded(std::size_t length) { return round_up(length + 16, 32) - 16; }
+
+// Sums that wait to be added up, or transposed into C. Their rows have room for whole vectors.
+template <class T>
+struct StagedSums {
+  Matrix<T> sums;  // the first layer
+  std::size_t layers = 1;
+  std::size_t layer_stride = 0;
+  bool transposed = false;  // as is the product that they belong to
+};
 
 template <class T>
 using Multiply = void (*)(const Product<T>&, const Blocks&, Scratch<T>);
@@ -44,9 +54,15 @@ struct Simd {
   Geometry geometry;
   Multiply<T> tiles;  // needs contiguous rows in C
   Multiply<T> dots;   // needs K >= lanes and contiguous rows in A
+  void (*collect)(const Product<T>&, const StagedSums<T>&);
 };
 
+using Simds = std::tuple<Simd<float>, Simd<double>>;
+Simds best_simds();
+
 template <class T>
-Simd<T> best_simd();
+Simd<T> best_simd() {
+  return std::get<Simd<T>>(best_simds());
+}
 
 }  // namespace ladder::gemm::cpu

@@ -17,18 +17,21 @@ class Team {
   // `allocate(count)` gives room for so many elements, aligned to a cache line.
   template <class Allocate>
   Team(const Product<T>& given, const Simd<T>& simd, const Plan& plan, Allocate allocate)
-      : multiply_(plan.method == Method::dots ? simd.dots : simd.tiles), plan_(plan) {
+      : multiply_(plan.method == Method::dots ? simd.dots : simd.tiles),
+        collect_(simd.collect),
+        plan_(plan) {
     const Product<T> whole = plan.transposed ? given.transposed() : given;
     const Blocks& blocks = plan.blocks;
     const std::size_t grain = simd.geometry.tile_columns;
-    const std::size_t depth = padded(blocks.depth);
+    const std::size_t depth = padded(blocks.depth + 1);  // panels have a spare row
     const std::size_t a_size = blocks.pack_a ? blocks.rows * depth : 0;
     const std::size_t b_size = (blocks.pack_b ? blocks.columns : grain) * depth;
-    const std::size_t stride = padded(round_up(ceil_div(whole.n(), plan.column_parts), grain));
+    const std::size_t stride =
+        padded(std::min(whole.n(), round_up(ceil_div(whole.n(), plan.column_parts), grain)));
     const std::size_t stage_size = plan.staged ? ceil_div(whole.m(), plan.row_parts) * stride : 0;
     // A page apart, so that no thread's prefetcher takes lines from the next one's room.
-    room_size_ = a_size + b_size + stage_size + 4096 / sizeof(T);
-    T* const rooms = allocate(plan.threads() * room_size_);
+    const std::size_t room_size = a_size + b_size + stage_size + 4096 / sizeof(T);
+    T* const rooms = allocate(plan.threads() * room_size);
 
     for (std::size_t thread = 0; thread < plan.threads(); ++thread) {
       // Neighbouring threads share a part of C, if K is split.
@@ -37,16 +40,17 @@ class Team {
       const Product<T> part =
           whole.part(share(index / plan.column_parts, plan.row_parts, whole.m(), 1),
                      share(index % plan.column_parts, plan.column_parts, whole.n(), grain));
-      T* const room = rooms + thread * room_size_;
+      T* const room = rooms + thread * room_size;
       Task task{.product = part, .scratch = {room, room + a_size}};
       if (plan.staged) {
         const Product<T> some = part.terms(share(layer, plan.depth_parts, part.k(), 16));
         Matrix<T> stage{room + a_size + b_size, part.m(), part.n(), stride};
         task.product = {.a = some.a, .b = some.b, .c = stage};
-        stage.data -= layer * room_size_;
+        stage.data -= layer * room_size;
         const Range rows = share(layer, plan.depth_parts, part.m(), 1);
         task.result = part.part(rows, {0, part.n()});
-        task.first_sums = stage.part(rows, {0, part.n()});
+        task.stage = {stage.part(rows, {0, part.n()}), plan.depth_parts, room_size,
+                      plan.transposed};
       }
       tasks_.push_back(task);
     }
@@ -71,9 +75,9 @@ class Team {
   struct Task {
     Product<T> product;
     Scratch<T> scratch;
-    // If the sums are staged: the part of C to finish, and its sums in the first of the rooms.
+    // If the sums are staged: the part of C to finish, and its sums.
     Product<T> result;
-    Matrix<T> first_sums;
+    StagedSums<T> stage;
   };
 
   void multiply(const Task& task) const {
@@ -81,27 +85,11 @@ class Team {
     if (plan_.staged && plan_.depth_parts == 1) collect(task);
   }
 
-  void collect(const Task& task) const {
-    Product<T> result = task.result;
-    Matrix<T> sums = task.first_sums;
-    for (std::size_t layer = 1; layer < plan_.depth_parts; ++layer) {
-      for (std::size_t i = 0; i < sums.rows; ++i) {
-        T* const row = sums.at(i, 0);
-        for (std::size_t j = 0; j < sums.columns; ++j) row[j] += row[layer * room_size_ + j];
-      }
-    }
-    if (plan_.transposed && result.m() > 8) {  // follow the rows of C, unless they are very short
-      result = result.transposed();
-      sums = sums.transposed();
-    }
-    for (std::size_t i = 0; i < sums.rows; ++i) {
-      for (std::size_t j = 0; j < sums.columns; ++j) result.finish(i, j, sums(i, j));
-    }
-  }
+  void collect(const Task& task) const { collect_(task.result, task.stage); }
 
   Multiply<T> multiply_;
+  decltype(Simd<T>::collect) collect_;
   Plan plan_;
-  std::size_t room_size_ = 0;
   std::vector<Task> tasks_;
 };
 

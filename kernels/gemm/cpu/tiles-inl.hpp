@@ -27,7 +27,7 @@ constexpr std::size_t tile_vectors = sum_registers / tile_rows;
 
 template <class T, std::size_t... Index>
 constexpr auto strip_table(std::index_sequence<Index...> /*indices*/) {
-  return std::array{&multiply_strip<T, Index / tile_vectors + 1, Index % tile_vectors + 1>...};
+  return std::array{&multiply_strips<T, Index / tile_vectors + 1, Index % tile_vectors + 1>...};
 }
 
 template <class T>
@@ -72,17 +72,24 @@ std::size_t steps_in(const Product<T>& block) {
 
 template <class T>
 void multiply_rows(const Product<T>& block, const PackedBlock<T>& b, Lookahead& lookahead) {
+  // Short sums take many strips a call, but no more than the edge can still find in the cache.
+  const std::size_t most_strips = block.k() * block.n() <= 4096 ? 16 : 1;
   for (std::size_t top = 0; top < block.m();) {
     // Two strips of middling height beat a full one and a sliver, which waits on its own sums.
     const std::size_t left = block.m() - top;
-    const std::size_t rows = left >= 2 * tile_rows ? tile_rows : left > tile_rows ? left / 2 : left;
+    const std::size_t height = left >= 2 * tile_rows ? tile_rows
+                               : left > tile_rows    ? left / 2
+                                                     : left;
+    const std::size_t strips = std::clamp<std::size_t>(left / tile_rows, 2, most_strips + 1) - 1;
+    const Range rows{top, strips * height};
     if (b.whole.columns.size > 0) {
-      strip_kernel<T>(rows, tile_vectors)(block, top, b.whole, lookahead);
+      strip_kernel<T>(height, tile_vectors)(block, rows, b.whole, lookahead);
     }
     if (b.edge.columns.size > 0) {
-      strip_kernel<T>(rows, ceil_div(b.edge.columns.size, lanes<T>))(block, top, b.edge, lookahead);
+      strip_kernel<T>(height, ceil_div(b.edge.columns.size, lanes<T>))(block, rows, b.edge,
+                                                                       lookahead);
     }
-    top += rows;
+    top += rows.size;
   }
 }
 
