@@ -7,6 +7,7 @@
 
 #include "common/backends.hpp"
 #include "common/errors.hpp"
+#include "common/opencl/opencl.hpp"
 #include "common/opencl/opencl_device.hpp"
 
 namespace ladder::opencl {
@@ -86,4 +87,7 @@ std::unique_ptr<Device> open(const DeviceInfo& info) {
 const bool registered = add_backend(Backend::opencl, {list_devices, open});
 
 }  // namespace
+
+cl_device_id id_of(const DeviceInfo& device) { return find_devices().at(device.index).get(); }
+
 }  // namespace ladder::opencl

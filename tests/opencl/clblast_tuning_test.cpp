@@ -1,8 +1,6 @@
-#include <clblast.h>
 #include <gmock/gmock.h>
 
 #include "bench/stage.hpp"
-#include "common/opencl/opencl.hpp"
 #include "kernels/gemm/opencl/clblast_override.hpp"
 #include "kernels/gemm/problem.hpp"
 #include "kernels/operation.hpp"
@@ -27,12 +25,7 @@ nlohmann::json tuner_output(const std::string& device, const std::string& parame
 }
 
 std::size_t tile_in_force(const Device& device) {
-  cl_device_id id = nullptr;
-  clGetCommandQueueInfo(opencl::queue_of(device), CL_QUEUE_DEVICE, sizeof(cl_device_id), &id,
-                        nullptr);
-  gemm::ClblastParameters parameters;
-  clblast::RetrieveParameters(id, "XgemmDirect", clblast::Precision::kSingle, parameters);
-  return parameters.at("WGD");
+  return gemm::parameters_in_force(device.info(), "XgemmDirect", Precision::f32).at("WGD");
 }
 
 TEST(ClblastTuning, ReadsTheTunersOwnFiles) {

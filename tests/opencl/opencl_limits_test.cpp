@@ -3,7 +3,7 @@
 
 #include "common/errors.hpp"
 #include "common/opencl/opencl.hpp"
-#include "kernels/gemm/opencl/clblast.hpp"
+#include "kernels/gemm/problem.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
 
@@ -13,9 +13,14 @@ namespace {
 using testing::HasSubstr;
 
 TEST(Clblast, IsLeftOutWhereItsIndicesWouldOverflow) {
-  const auto obstacle = [](const gemm::Parameters& sizes) {
-    return gemm::clblast_obstacle(gemm::Gemm(sizes), {}).value_or("none");
+  const Device* device = device_of(Backend::opencl);
+  if (device == nullptr) GTEST_SKIP() << "no OpenCL device";
+  const auto obstacle = [&](const gemm::Parameters& sizes) {
+    const gemm::Gemm problem(sizes);
+    return find_obstacle(*ladder_of(problem, Backend::opencl)[0], problem, device->info())
+        .value_or("none");
   };
+  EXPECT_EQ(obstacle({9'000'000, 1, 1}), "none");  // the direct kernel pads nothing
   EXPECT_EQ(obstacle({16384, 16384, 16384}), "none");
   EXPECT_EQ(obstacle({1024, 16, 500'000}), "none");
   EXPECT_THAT(obstacle({46341, 46341, 1}), HasSubstr("31 bits"));

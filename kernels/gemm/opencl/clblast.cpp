@@ -1,6 +1,9 @@
 // The OpenCL baseline, with the parameters that CLBlast ships.
 #include "kernels/gemm/opencl/clblast.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "common/arithmetic.hpp"
 #include "common/opencl/opencl.hpp"
 #include "kernels/gemm/opencl/clblast_override.hpp"
@@ -41,13 +44,19 @@ Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
           "as shipped, not tuned here"};
 }
 
+Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
+  const std::size_t least_side =
+      parameters_in_force(device, "GemmRoutine", gemm.precision).at("XGEMM_MIN_INDIRECT_SIZE");
+  return clblast_obstacle(gemm, gemm.flops() / 2 >= std::pow(least_side, 3));
+}
+
 const bool registered = add_variant(make_variant<Gemm>({.name = "clblast",
                                                         .idea = "CLBlast's GEMM as shipped",
                                                         .step = baseline_step,
                                                         .backends = {Backend::opencl},
                                                         .pace = share_of_peak(0.05),
                                                         .describe = describe_clblast},
-                                                       prepare, clblast_obstacle));
+                                                       prepare, obstacle));
 
 }  // namespace
 
@@ -60,8 +69,11 @@ Launch clblast_gemm(const Gemm& gemm, Device& device, const Operands& operands) 
   return launch;
 }
 
-Obstacle clblast_obstacle(const Gemm& gemm, const DeviceInfo& /*device*/) {
+Obstacle clblast_obstacle(const Gemm& gemm, bool main_kernel) {
   if (gemm.k == 0) return "CLBlast refuses K = 0";
+  if (!main_kernel) {
+    return clblast_index_obstacle(std::max({gemm.m * gemm.k, gemm.k * gemm.n, gemm.m * gemm.n}));
+  }
   // It may copy all three matrices into one buffer, each padded to whole tiles.
   constexpr std::size_t largest_tile = 128;
   const std::size_t m = round_up(gemm.m, largest_tile);

@@ -8,6 +8,7 @@ namespace ladder::gemm {
 // CLBlast's GEMM, with whichever parameters are in force both now and at each launch.
 Launch clblast_gemm(const Gemm& gemm, Device& device, const Operands& operands);
 
-Obstacle clblast_obstacle(const Gemm& gemm, const DeviceInfo& device);
+// For its main kernel, or else the direct one that it runs on small shapes.
+Obstacle clblast_obstacle(const Gemm& gemm, bool main_kernel);
 
 }  // namespace ladder::gemm

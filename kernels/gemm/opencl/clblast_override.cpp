@@ -13,15 +13,19 @@ clblast::Precision to_clblast(Precision precision) {
 
 }  // namespace
 
+ClblastParameters parameters_in_force(const DeviceInfo& device, const std::string& kernel,
+                                      Precision precision) {
+  ClblastParameters parameters;
+  check_clblast(clblast::RetrieveParameters(opencl::id_of(device), kernel, to_clblast(precision),
+                                            parameters));
+  return parameters;
+}
+
 ClblastOverride::ClblastOverride(const Device& device, Precision precision, ClblastKernels tuned)
-    : precision_(precision), tuned_(std::move(tuned)) {
+    : device_(opencl::id_of(device.info())), precision_(precision), tuned_(std::move(tuned)) {
   restore_shipped();
-  opencl::check(clGetCommandQueueInfo(opencl::queue_of(device), CL_QUEUE_DEVICE,
-                                      sizeof(cl_device_id), &device_, nullptr),
-                "finding the queue's device");
   for (const auto& [kernel, parameters] : tuned_) {
-    check_clblast(
-        clblast::RetrieveParameters(device_, kernel, to_clblast(precision), shipped_[kernel]));
+    shipped_[kernel] = parameters_in_force(device.info(), kernel, precision);
     for (const auto& shipped : shipped_[kernel]) {
       if (!parameters.contains(shipped.first)) {
         throw DeviceFault("the tuning of " + kernel + " lacks " + shipped.first +

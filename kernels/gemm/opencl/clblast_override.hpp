@@ -7,6 +7,9 @@
 
 namespace ladder::gemm {
 
+ClblastParameters parameters_in_force(const DeviceInfo& device, const std::string& kernel,
+                                      Precision precision);
+
 // CLBlast keeps one set of parameters for the whole process, and the tuned and the shipped GEMM are
 // sampled in turn. So each puts its own in force before it runs.
 class ClblastOverride {
@@ -22,7 +25,7 @@ class ClblastOverride {
   cl_int set(const ClblastKernels& kernels) const;
 
   static inline const ClblastOverride* in_force_ = nullptr;
-  cl_device_id device_ = nullptr;
+  cl_device_id device_;
   Precision precision_;
   ClblastKernels tuned_;
   ClblastKernels shipped_;

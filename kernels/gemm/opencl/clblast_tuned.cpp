@@ -51,7 +51,7 @@ Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
   if (tuning().device_name() != device.name) return "the tuning is for " + tuning().device_name();
   if (tuning().kernels(gemm.precision).empty())
     return fmt::format("the tuning has no {}", name_of(gemm.precision));
-  return clblast_obstacle(gemm, device);
+  return clblast_obstacle(gemm, true);
 }
 
 void add_tuning(const std::string& path) {
