@@ -24,10 +24,15 @@ Summary time_alone(Device& device, Cache cache, const Prepared& prepared, double
 
 }  // namespace
 
+Device& Driver::open(const DeviceInfo& info) {
+  auto& device = devices_[info.backend];
+  if (!device) device = open_device(info);
+  return *device;
+}
+
 Driver::Scene& Driver::enter(const Row& row) {
-  auto& device = devices_[row.device->backend];
-  if (!device) device = open_device(*row.device);
-  if (scene_ && problem_ == row.problem && &scene_->device == device.get()) return *scene_;
+  Device& device = open(*row.device);
+  if (scene_ && problem_ == row.problem && &scene_->device == &device) return *scene_;
 
   scene_.reset();
   if (problem_ != row.problem) {
@@ -37,8 +42,25 @@ Driver::Scene& Driver::enter(const Row& row) {
     problem_ = row.problem;
   }
   spread_openmp_threads(omp_get_max_threads());  // staged transfers run on them
-  scene_ = std::make_unique<Scene>(Scene{*device, Stage(*device, problem_->footprint())});
+  scene_ = std::make_unique<Scene>(Scene{device, Stage(device, problem_->footprint())});
   return *scene_;
+}
+
+void Driver::compile(const Row& row) {
+  Device& device = open(*row.device);
+  const Footprint footprint = row.problem->footprint();
+  Operands operands{.output = device.allocate(footprint.output_bytes)};
+  for (const std::size_t bytes : footprint.input_bytes) {
+    operands.inputs.push_back(device.allocate(bytes));
+  }
+  const Prepared prepared = row.variant->prepare(*row.problem, device, operands);
+  // CLBlast and PoCL compile at the first launch. The small shapes will do for that.
+  const bool is_small = footprint.device_bytes() < 64U << 20 &&
+                        row.variant->pace(*row.problem, *row.device) < 1e-3;
+  if (!is_small) return;
+  for (const Buffer& input : operands.inputs) device.fill(input, std::byte{0});
+  prepared.launch();
+  device.finish();
 }
 
 Counters Driver::verify(const Row& row) {

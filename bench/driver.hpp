@@ -26,6 +26,7 @@ class Driver {
  public:
   explicit Driver(const Settings& settings) : settings_(settings) {}
 
+  void compile(const Row& row);
   Counters verify(const Row& row);
   Measurement measure(const Row& row, const Budget& budget);
 
@@ -40,6 +41,7 @@ class Driver {
     std::optional<double> move_seconds;
   };
 
+  Device& open(const DeviceInfo& info);
   Scene& enter(const Row& row);
   const Prepared* checked_baseline(const Row& row, Scene& scene);
   double ceiling_seconds(const Row& row, Scene& scene);

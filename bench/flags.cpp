@@ -59,6 +59,8 @@ std::vector<BoundFlag> all_flags() {
       {{"list-devices", "", "show every device, the chosen ones, and why a back end is absent"},
        choose_action(Action::list_devices)},
       {{"verify", "", "check the selected rows, without timing"}, choose_action(Action::verify)},
+      {{"compile", "", "only build the selected rows' kernels, for the drivers' caches on disk"},
+       choose_action(Action::compile)},
       {{"device", "opencl:1.0", "choose a back end's device by index or by part of its name"},
        want_device},
       {{"require", "cuda,opencl", "fail if one of these back ends is absent"}, require_backends},
@@ -141,8 +143,10 @@ Settings parse_flags(const std::vector<std::string>& arguments) {
   if (settings.request.suite != Suite::sweep && std::ranges::any_of(arguments, is_seed)) {
     throw BadRequest("--seed draws the problems of --suite=sweep, which is missing");
   }
-  if (settings.action == Action::verify && !settings.out_path.empty()) {
-    throw BadRequest("--verify takes no times, so it has nothing for --benchmark_out");
+  const bool verifies = settings.action == Action::verify;
+  if ((verifies || settings.action == Action::compile) && !settings.out_path.empty()) {
+    throw BadRequest(fmt::format("--{} takes no times, so it has nothing for --benchmark_out",
+                                 verifies ? "verify" : "compile"));
   }
   return settings;
 }

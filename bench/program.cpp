@@ -11,24 +11,38 @@
 namespace ladder {
 namespace {
 
-bool verify_rows(const Settings& settings, const std::vector<Row>& rows) {
-  Driver driver(settings);
+// `attempt` throws, or returns a remark.
+bool try_rows(const std::vector<Row>& rows, std::string_view verdict,
+              const std::function<std::string(const Row&)>& attempt) {
   std::size_t failed = 0;
   for (const Row& row : rows) {
     name_on_crash(row.name);
     try {
-      const Counters counters = driver.verify(row);
-      fmt::print(
-          "ok      {}{}\n", row.name,
-          counters.contains("error") ? fmt::format("  error {:.1e}", counters.at("error")) : "");
+      fmt::print("ok      {}{}\n", row.name, attempt(row));
     } catch (const std::exception& error) {
       fmt::print("FAILED  {}\n    {}\n", row.name, error.what());
       ++failed;
     }
     std::fflush(stdout);
   }
-  fmt::print("{} of {} rows are right.\n", rows.size() - failed, rows.size());
+  fmt::print("{} of {} rows {}.\n", rows.size() - failed, rows.size(), verdict);
   return failed == 0;
+}
+
+bool verify_rows(const Settings& settings, const std::vector<Row>& rows) {
+  Driver driver(settings);
+  return try_rows(rows, "are right", [&](const Row& row) {
+    const Counters counters = driver.verify(row);
+    return counters.contains("error") ? fmt::format("  error {:.1e}", counters.at("error")) : "";
+  });
+}
+
+bool compile_rows(const Settings& settings, const std::vector<Row>& rows) {
+  Driver driver(settings);
+  return try_rows(rows, "compile", [&](const Row& row) {
+    driver.compile(row);
+    return "";
+  });
 }
 
 bool carry_out(const Settings& settings) {
@@ -58,6 +72,7 @@ bool carry_out(const Settings& settings) {
     for (const Row& row : rows) fmt::print("{}\n", row.full_name());
     return true;
   }
+  if (settings.action == Action::compile) return compile_rows(settings, rows);
   return settings.action == Action::verify ? verify_rows(settings, rows)
                                            : measure_rows(settings, rows);
 }

@@ -13,7 +13,7 @@
 
 namespace ladder {
 
-enum class Action { measure, verify, list_rows, list_devices, help };
+enum class Action { measure, verify, compile, list_rows, list_devices, help };
 
 enum class Format { console, json, csv };
 constexpr std::array<std::string_view, 3> names(Format /*tag*/) {

@@ -57,6 +57,15 @@ TEST_P(BrokenKernel, IsExactOnIntegersButLosesPrecision) {
   expect_failure(run_variant("rounds_too_much", "9x40x8"), "random inputs: C[0][");
 }
 
+TEST_P(BrokenKernel, CompileBuildsWithoutChecking) {
+  const Outcome outcome =
+      run({FAULTY_BENCH_PATH, "--compile", "--shape=9x40x8",
+           fmt::format("--benchmark_filter=/{}/(reads_c|does_not_compile)/", name_of(GetParam()))});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("no_such_function"));
+  EXPECT_THAT(outcome.out, HasSubstr("1 of 2 rows compile"));
+}
+
 TEST_P(BrokenKernel, DoesNotCompile) {
   expect_failure(run_variant("does_not_compile", "9x40x8"), "no_such_function");
 }
