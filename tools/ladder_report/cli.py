@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 
 from .compare import compare
-from .document import markdown, one_line
+from .document import Paragraph, markdown, one_line
 from .machines import Machine, group_machines
+from .ratings import audit
 from .results import ReportError, load
 from .spreadsheet import write_csv
 from .tables import report
@@ -66,6 +67,13 @@ def _compare(arguments: argparse.Namespace) -> int:
     return comparison.status
 
 
+def _audit(arguments: argparse.Namespace) -> int:
+    result = audit(map(load, arguments.files))
+    nothing = Paragraph("No row ran on a cold cache and a device whose rating is known.")
+    sys.stdout.write(markdown(result.blocks() or [nothing]))
+    return 1 if result.excesses else 0
+
+
 def _trend(arguments: argparse.Namespace) -> int:
     from .trend import write_trend
 
@@ -87,7 +95,7 @@ def _readme(arguments: argparse.Namespace) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description="Tables, plots and regression checks from Google Benchmark JSON.",
-        epilog="Exit status: 0 all well; 1 a regression or a stale README; "
+        epilog="Exit status: 0 all well; 1 a regression, an impossible row or a stale README; "
         "2 a bad request, or files that cannot be compared.",
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -111,6 +119,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     gate.set_defaults(run=_compare)
 
+    rated = commands.add_parser("audit", help="fail if a row is faster than its device is rated")
+    rated.set_defaults(run=_audit)
+
     trend = commands.add_parser("trend", help="plot speedups over a result file's git history")
     trend.add_argument("file", type=Path, metavar="RESULT.json")
     trend.set_defaults(run=_trend)
@@ -120,7 +131,7 @@ def _parser() -> argparse.ArgumentParser:
     readme.add_argument("--check", action="store_true", help="write nothing; fail if it is stale")
     readme.set_defaults(run=_readme)
 
-    for command in (table, plot):
+    for command in (table, plot, rated):
         command.add_argument("files", type=Path, nargs="+", metavar="RESULT.json")
     for command in (plot, trend):
         command.add_argument("--out", type=Path, required=True, metavar="DIR")

@@ -43,7 +43,7 @@ def crossovers(ladder: Ladder, rungs: Collection[Rung]) -> list[Block]:
         "the fastest CPU variant at each size": ladder.fastest(ladder.rungs("cpu")),
     }
     blocks: list[Block] = []
-    for flavour, sizes in ladder.sweeps(_FEWEST_SIZES).items():
+    for flavour, sizes in ladder.size_ranges(_FEWEST_SIZES).items():
         previous: list[str] = []
         for rival, cpu in rivals.items():
             lines = []

@@ -96,16 +96,16 @@ class Ladder:
             key=lambda rung: sum(ratios_over(fastest, self.series[rung], "median_s").values()),
         )
 
-    def sweeps(self, least: int) -> dict[str, dict[Problem, int]]:
+    def size_ranges(self, least: int) -> dict[str, dict[Problem, int]]:
         """For each flavour run at that many sizes n or more: its problems, by rising n."""
         sized = sorted((size, problem) for problem in self.problems if (size := problem.size))
         counts = Counter(problem.flavour for _, problem in sized)
         flavours = (problem.flavour for problem in self.problems)
-        sweeps: dict[str, dict[Problem, int]] = {f: {} for f in flavours if counts[f] >= least}
+        ranges: dict[str, dict[Problem, int]] = {f: {} for f in flavours if counts[f] >= least}
         for size, problem in sized:
-            if problem.flavour in sweeps:
-                sweeps[problem.flavour][problem] = size
-        return sweeps
+            if problem.flavour in ranges:
+                ranges[problem.flavour][problem] = size
+        return ranges
 
     @property
     def is_ceiling(self) -> bool:

@@ -14,6 +14,12 @@ _SUITES = ("standard", "large", "scaling", "quick")
 _BESIDE_THE_KERNEL = {"suite", "options", "transfer"}
 
 
+def _subject(context: Context) -> str:
+    if context.get("suite") != "sweep":
+        return f"{context.get('suite')} suite"
+    return "sweep of " + context.get("shapes", f"seed {context.get('seed')}")
+
+
 @dataclass
 class Run:
     """Files of one suite, with the same settings and no row in common."""
@@ -27,6 +33,10 @@ class Run:
     def suite(self) -> str:
         return self.settings.get("suite", "")
 
+    @property
+    def is_sweep(self) -> bool:
+        return self.suite == "sweep"
+
     @cached_property
     def ladders(self) -> list[Ladder]:
         return build_ladders(self.rows.values())
@@ -38,6 +48,7 @@ class Run:
     def accepts(self, file: ResultFile) -> bool:
         return (
             bool(self.suite)
+            and _subject(self.settings) == _subject(file.context)
             and not conflicts(self.settings, settings(file.context))
             and self.rows.keys().isdisjoint(file.rows)
         )
@@ -84,18 +95,23 @@ class Machine:
 
     @cached_property
     def topics(self) -> dict[str, Topic]:
-        parts = [(run, ladder) for run in self.runs for ladder in run.ladders]
+        parts = [(run, ladder) for run in self.runs if not run.is_sweep for ladder in run.ladders]
         topics: dict[str, Topic] = {}
         for run, ladder in sorted(parts, key=lambda part: reading_order(part[1])):
             topics.setdefault(str(ladder), []).append((run, ladder))
         return topics
 
     @cached_property
+    def sweeps(self) -> Topic:
+        parts = [(run, ladder) for run in self.runs if run.is_sweep for ladder in run.ladders]
+        return sorted(parts, key=lambda part: reading_order(part[1]))
+
+    @cached_property
     def main_ladders(self) -> list[Ladder]:
         """Those whose kernels ran under the first run's settings, for pictures across suites."""
         first = self.runs[0].settings
         runs = (r for r in self.runs if {*conflicts(first, r.settings)} <= _BESIDE_THE_KERNEL)
-        return [ladder for run in runs for ladder in run.ladders]
+        return [ladder for run in runs if not run.is_sweep for ladder in run.ladders]
 
     def description(self) -> list[Block]:
         """Every value that its files hold for each setting."""
@@ -132,17 +148,20 @@ def _run_title(run: Run, runs: list[Run]) -> str:
     names = ", ".join(file.path.name for file in run.files)
     if not run.suite:
         return names
+    subject = _subject(run.settings)
     topics = set(map(str, run.ladders))
     rivals = [
         other
         for other in runs
-        if other is not run and other.suite == run.suite and topics & set(map(str, other.ladders))
+        if other is not run
+        and _subject(other.settings) == subject
+        and topics & set(map(str, other.ladders))
     ]
     differing = dict.fromkeys(
         key for other in rivals for key in conflicts(run.settings, other.settings)
     )
     detail = ", ".join(f"{key} {run.settings[key] or 'none'}" for key in differing) or names
-    return f"{run.suite} suite ({detail})" if rivals else f"{run.suite} suite"
+    return f"{subject} ({detail})" if rivals else subject
 
 
 def group_machines(files: Iterable[ResultFile]) -> list[Machine]:

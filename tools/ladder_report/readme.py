@@ -19,7 +19,7 @@ from .plots.scaling import scaling_charts
 from .results import ReportError, load
 from .rows import Row
 from .site import styles_of
-from .tables import LEGEND, introduction
+from .tables import LEGEND, introduction, sweep_section
 
 _PLOTS = "plots/"
 _OPENING = """# Results
@@ -90,6 +90,7 @@ def _machine(machine: Machine, styles: dict[str, Style], gallery: Gallery) -> It
                 blocks = [_matrix(ladder), *mean_tables(ladder, ladder.leaders)]
             if blocks:
                 yield from (Heading(4, run.title), *blocks)
+    yield from sweep_section(machine, every_row=False)
 
 
 def _plan(folder: Path) -> tuple[str, Gallery]:

@@ -137,7 +137,7 @@ def _counters(entry: Entry) -> dict[str, float]:
 
 
 def _fold(name: str, repetitions: list[Entry]) -> Row:
-    row = Row(name, parse_name(name), label=str(repetitions[-1].get("label", "")))
+    row = Row(name, parse_name(name), label=str(repetitions[-1].get("label") or ""))
     timed = []
     skip = ""
     for entry in repetitions:

@@ -15,7 +15,7 @@ from .plots.palette import Style, assign_styles
 from .plots.roofline import roofline_charts
 from .plots.scaling import scaling_charts
 from .plots.travel import travel_charts
-from .tables import LEGEND, foreign_table, introduction, ladder_tables, report
+from .tables import LEGEND, foreign_table, introduction, ladder_tables, report, sweep_section
 
 
 def styles_of(machines: list[Machine]) -> dict[str, Style]:
@@ -34,11 +34,12 @@ def _machine(machine: Machine, styles: dict[str, Style], gallery: Gallery) -> It
             yield from map(show, scaling_charts(topic, styles))
         for run, ladder in topic:
             yield Heading(4, run.title)
-            # A mean over a sweep of sizes says less than its curves do.
+            # A mean over a range of sizes says less than its curves do.
             if run.suite != "scaling":
                 yield from map(show, ladder_charts(ladder, run.title, styles))
                 yield from map(show, travel_charts(ladder, run.title, styles))
             yield from ladder_tables(ladder)
+    yield from sweep_section(machine, every_row=True)
     for run in machine.runs:
         if rows := run.foreign_rows:
             yield Heading(3, run.title)

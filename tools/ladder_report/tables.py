@@ -8,7 +8,9 @@ from .document import Block, Folded, Heading, Items, Paragraph, Table
 from .ladder import Ladder
 from .machines import Machine
 from .means import mean_tables
+from .ratings import audit
 from .rows import Row
+from .sweeps import sweep_tables
 
 LEGEND = Paragraph(
     "Times are medians of the kernel alone; end to end is from host memory to host memory. "
@@ -78,18 +80,34 @@ def foreign_table(rows: Iterable[Row]) -> Table:
 
 
 def introduction(machine: Machine) -> list[Block]:
-    """Its title, its description and the rows that have no time."""
+    """Its title, its description, and the rows that have no time or an impossible one."""
     blocks = [Heading(2, machine.title), *machine.description()]
     rows = (row for run in machine.runs for row in run.rows.values())
     if faults := [f"{row.name} {row.fault}" for row in rows if row.fault]:
         blocks += [Paragraph("Rows without a time:"), Items(faults)]
-    return blocks
+    return blocks + audit(machine.files).blocks()
+
+
+def _all_rows(ladder: Ladder) -> Folded:
+    table = _row_table(ladder)
+    return Folded(f"All {len(table.rows)} rows", [table])
 
 
 def ladder_tables(ladder: Ladder) -> list[Block]:
-    table = _row_table(ladder)
-    rows = Folded(f"All {len(table.rows)} rows", [table])
-    return [*mean_tables(ladder, ladder.series), *crossovers(ladder, ladder.series), rows]
+    means = mean_tables(ladder, ladder.series)
+    return [*means, *crossovers(ladder, ladder.series), _all_rows(ladder)]
+
+
+def sweep_section(machine: Machine, *, every_row: bool) -> Iterator[Block]:
+    if machine.sweeps:
+        yield Heading(3, "Sweeps")
+    for run, ladder in machine.sweeps:
+        yield Heading(4, f"{ladder}, {run.title}")
+        if credit := run.settings.get("credit"):
+            yield Paragraph(f"The shapes are from {credit}")
+        yield from sweep_tables(ladder)
+        if every_row:
+            yield _all_rows(ladder)
 
 
 def report(machines: list[Machine]) -> Iterator[Block]:
@@ -99,8 +117,9 @@ def report(machines: list[Machine]) -> Iterator[Block]:
             for run, ladder in topic:
                 yield Heading(3, f"{title}, {run.title}")
                 yield from ladder_tables(ladder)
+        yield from sweep_section(machine, every_row=True)
         for run in machine.runs:
             if rows := run.foreign_rows:
                 yield from (Heading(3, run.title), foreign_table(rows))
-    if any(machine.topics for machine in machines):
+    if any(machine.topics or machine.sweeps for machine in machines):
         yield LEGEND

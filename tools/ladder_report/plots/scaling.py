@@ -19,9 +19,9 @@ _MOST_FLAVOURS = 3
 
 
 def _joined(topic: Topic) -> Ladder:
-    """The run with the longest sweep, extended by the other suites that share its settings."""
+    """The run with the most sizes, extended by the other suites that share its settings."""
     first, ladder = max(
-        topic, key=lambda part: max(map(len, part[1].sweeps(1).values()), default=0)
+        topic, key=lambda part: max(map(len, part[1].size_ranges(1).values()), default=0)
     )
     problems = dict(ladder.problems)
     for run, other in topic:
@@ -44,13 +44,18 @@ def _size_label(ladder: Ladder, problem: Problem) -> str:
     return "n (bytes)" if ladder.operation == "Transfer" else "n (elements)"
 
 
+def _time_label(ladder: Ladder) -> str:
+    return "transfer time" if ladder.operation == "Transfer" else "kernel time"
+
+
 def _draw(
     ladder: Ladder, sizes: dict[Problem, int], styles: dict[str, Style], figure: Figure
 ) -> None:
     problem = next(iter(sizes))
     rate = units.rate_counter(next(iter(next(iter(ladder.series.values())).values())))
     counters = ["median_s", rate] if rate else ["median_s"]
-    title = f"{ladder.title(problem.flavour)}, {ladder.precision}: kernel time and rate by size"
+    subject = f"{ladder.title(problem.flavour)}, {ladder.precision}"
+    title = f"{subject}: {_time_label(ladder)} and rate by size"
     shape = len(counters), len(ladder.backends)
     grid = panels(figure, title, *shape, 0.8 + 2.6 * len(counters), sharex=True)
     for axes in grid[0][1:]:
@@ -80,7 +85,7 @@ def _draw(
             label_ticks(bottom.yaxis, with_unit(""))
         bottom.set_xlabel(_size_label(ladder, problem))
 
-    grid[0][0].set(xscale="log", yscale="log", ylabel="kernel time")
+    grid[0][0].set(xscale="log", yscale="log", ylabel=_time_label(ladder))
     log_ticks(grid[0][0].xaxis, count)
     log_ticks(grid[0][0].yaxis, with_unit("s"))
     if rate:
@@ -90,10 +95,10 @@ def _draw(
 
 def scaling_charts(topic: Topic, styles: dict[str, Style]) -> Iterator[Chart]:
     joined = _joined(topic)
-    sweeps = sorted(joined.sweeps(2).items(), key=lambda sweep: -len(sweep[1]))
-    for flavour, sizes in sweeps[:_MOST_FLAVOURS]:
+    ranges = sorted(joined.size_ranges(2).items(), key=lambda part: -len(part[1]))
+    for flavour, sizes in ranges[:_MOST_FLAVOURS]:
         ladder = Ladder(joined.operation, joined.precision, {p: joined.problems[p] for p in sizes})
-        if len(sizes) == len(sweeps[0][1]) and ladder.series:
+        if len(sizes) == len(ranges[0][1]) and ladder.series:
             title = f"{ladder.title(flavour)}, {ladder.precision}"
-            caption = f"{title}: kernel time and rate against size."
+            caption = f"{title}: {_time_label(ladder)} and rate against size."
             yield Chart(f"{title} scaling", caption, partial(_draw, ladder, sizes, styles))
