@@ -18,7 +18,9 @@ def run(seconds, status, context):
     flags, _ = parser.parse_known_args()
     if flags.require == "absent":
         sys.exit(2)
-    rows = [entry(name, seconds, 2, error_occurred=status == 1) for name in NAMES]
+    rows = [
+        entry(name, seconds, 2, flops=1 / seconds, error_occurred=status == 1) for name in NAMES
+    ]
     rows = [row for row in rows if re.search(flags.benchmark_filter, row["name"])]
     if flags.benchmark_list_tests:
         print(*(row["name"] for row in rows), sep="\n")

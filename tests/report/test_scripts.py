@@ -92,6 +92,28 @@ def test_refresh_keeps_the_old_files_after_a_bad_plan(measured, plan):
     assert measured.files() == before
 
 
+def test_a_line_takes_a_value_from_the_environment_or_is_skipped(measured, monkeypatch):
+    measured.plan("standard\ngemm.sweep.theirs --input=$THEIRS\n")
+    monkeypatch.setenv("THEIRS", "a path; $(with) 'anything'")
+    assert measured.run("refresh-results", "box") == 0
+    context = load(measured.results / "gemm.sweep.theirs.json").context
+    assert (context["suite"], context["input"]) == ("sweep", "a path; $(with) 'anything'")
+
+    monkeypatch.delenv("THEIRS")
+    before = measured.files()
+    assert measured.run("refresh-results", "box") == 0
+    assert measured.files() == before
+    assert measured.run("check-machine", "box", "nightly") == 0
+    assert "Skipped" in measured.summary.read_text().partition("## box/gemm.sweep.theirs")[2]
+
+
+def test_an_impossible_rate_fails_both_scripts(measured):
+    measured.set_bench(seconds=1e-15, cpu_device="NVIDIA H100 80GB HBM3", cpu_cache="cold")
+    assert measured.run("refresh-results", "box") == 1
+    assert measured.run("measure-machine", "results/box/suites", "results/box") == 0
+    assert measured.run("check-machine", "box", "nightly") == 1
+
+
 def test_refresh_stays_inside_results(checkout):
     assert checkout.run("refresh-results", "../tools") == 2
 
