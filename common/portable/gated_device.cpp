@@ -20,6 +20,7 @@ Source timing_kernel(const std::string& entry) {
 
 double GatedDevice::time(const Launch& launch, Cache cache) {
   if (spin_ == nullptr) calibrate_gate();
+  if (info().is_gpu) shift_phase();
   for (bool retried = false;; retried = true) {
     const Launch gate = spin(gate_seconds_ * steps_per_second_);
     if (cache == Cache::cold) evict_cache();
@@ -48,6 +49,15 @@ void GatedDevice::calibrate_gate() {
         std::max(steps_per_second_, steps / std::max(seconds_between_marks(), 1e-6));
   }
   gate_seconds_ = shortest_gate_seconds;
+}
+
+// On an H100, a CUDA kernel that follows another starts a microsecond late at every fourth launch.
+// A sample of four launches would meet that always or never, as the launches before the row
+// decided. With 0, 1, 2 and 3 more in turn, any eight samples begin twice at each of the four
+// places.
+void GatedDevice::shift_phase() {
+  phase_shift_ = (phase_shift_ + 1) % 4;
+  for (int i = 0; i < phase_shift_; ++i) spin(0)();
 }
 
 Launch GatedDevice::spin(double steps) {

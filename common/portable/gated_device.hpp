@@ -20,6 +20,7 @@ class GatedDevice : public Device {
 
  private:
   void calibrate_gate();
+  void shift_phase();
   Launch spin(double steps);
   void evict_cache();
 
@@ -28,6 +29,7 @@ class GatedDevice : public Device {
   Launch evict_;
   double steps_per_second_ = 0;
   double gate_seconds_ = 0;
+  int phase_shift_ = 0;
 };
 
 }  // namespace ladder
