@@ -49,10 +49,13 @@ std::string figures(const Run& run, bool one_time_unit) {
     return fmt::format("{:.4g} {}", seconds * GetTimeUnitMultiplier(run.time_unit),
                        GetTimeUnitString(run.time_unit));
   };
+  const auto spread = [&](double share) {
+    return as(share < 1 ? "{:.1f}%" : "{:.0f}%", 100)(share);
+  };
   // A spread across repetitions means something only for the time.
   if (run.aggregate_name == "cv") return fmt::format("{:>9}", cell("median_s", as("{:.2f}%", 100)));
   if (run.aggregate_name == "stddev") return fmt::format("{:>9}", cell("median_s", time));
-  return fmt::format(columns, cell("median_s", time), cell("noise", as("{:.1f}%", 100)),
+  return fmt::format(columns, cell("median_s", time), cell("noise", spread),
                      run.counters.contains("flops") ? cell("flops", in("FLOP/s"))
                                                     : cell("bytes_per_second", in("B/s")),
                      cell("peak_fraction", as("{:.0f}%", 100)), cell("speedup", as("{:#.3g}x")),

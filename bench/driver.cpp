@@ -18,8 +18,14 @@ void set_if_positive(Counters& counters, const std::string& name, double value) 
   if (value > 0) counters[name] = value;
 }
 
-Summary time_alone(Device& device, Cache cache, const Prepared& prepared, double seconds) {
-  return summarize(sample_in_turn(device, cache, {&prepared}, {.seconds = seconds})[0]);
+// For what is measured beside a row, and so should not outlast it.
+Budget side_budget(const Budget& row) {
+  return {.seconds = std::min(0.05, row.seconds),
+          .warm_up_seconds = std::min(Budget().warm_up_seconds, row.warm_up_seconds)};
+}
+
+Summary time_alone(Device& device, Cache cache, const Prepared& prepared, const Budget& budget) {
+  return summarize(sample_in_turn(device, cache, {&prepared}, budget)[0]);
 }
 
 }  // namespace
@@ -28,6 +34,14 @@ Device& Driver::open(const DeviceInfo& info) {
   auto& device = devices_[info.backend];
   if (!device) device = open_device(info);
   return *device;
+}
+
+Link Driver::link_to(Device& device, const Footprint& footprint) {
+  const Backend backend = device.info().backend;
+  if (staged_links_.contains(backend)) return staged_links_.at(backend);
+  Link link = quickest_link(device, footprint);
+  if (link.mode() == TransferMode::staged) staged_links_.emplace(backend, link);
+  return link;
 }
 
 Driver::Scene& Driver::enter(const Row& row) {
@@ -42,7 +56,9 @@ Driver::Scene& Driver::enter(const Row& row) {
     problem_ = row.problem;
   }
   spread_openmp_threads(omp_get_max_threads());  // staged transfers run on them
-  scene_ = std::make_unique<Scene>(Scene{device, Stage(device, problem_->footprint())});
+  const Footprint footprint = problem_->footprint();
+  scene_ =
+      std::make_unique<Scene>(Scene{device, Stage(device, footprint, link_to(device, footprint))});
   return *scene_;
 }
 
@@ -55,8 +71,8 @@ void Driver::compile(const Row& row) {
   }
   const Prepared prepared = row.variant->prepare(*row.problem, device, operands);
   // CLBlast and PoCL compile at the first launch. The small shapes will do for that.
-  const bool is_small = footprint.device_bytes() < 64U << 20 &&
-                        row.variant->pace(*row.problem, *row.device) < 1e-3;
+  const bool is_small =
+      footprint.device_bytes() < 64U << 20 && row.variant->pace(*row.problem, *row.device) < 1e-3;
   if (!is_small) return;
   for (const Buffer& input : operands.inputs) device.fill(input, std::byte{0});
   prepared.launch();
@@ -112,7 +128,8 @@ Measurement Driver::measure(const Row& row, const Budget& budget) {
   if (!problem_->is_yardstick()) {
     if (device.info().backend != Backend::cpu && settings_.request.suite != Suite::sweep) {
       if (!scene.travel) {
-        scene.travel.emplace(device, settings_.transfer, scene.stage.operands(), trials_.back());
+        scene.travel.emplace(device, settings_.transfer, scene.stage.operands(), trials_.back(),
+                             side_budget(budget).seconds);
       }
       counters.merge(scene.travel->measure(prepared.launch));
     }
@@ -143,8 +160,9 @@ double Driver::ceiling_seconds(const Row& row, Scene& scene) {
   if (!scene.move_seconds) {
     const Prepared move{peak::move_bytes(scene.device, scene.stage.operands())};
     move.launch();
-    scene.move_seconds =
-        time_alone(scene.device, settings_.cache_on(*row.device), move, 0.05).median;
+    scene.move_seconds = time_alone(scene.device, settings_.cache_on(*row.device), move,
+                                    side_budget(settings_.budget))
+                             .median;
   }
   const double peak = problem_->flops() > 0 ? peak_flops(row, scene.device) : 0;
   return std::max(*scene.move_seconds, peak > 0 ? problem_->flops() / peak : 0);
@@ -161,7 +179,7 @@ double Driver::peak_flops(const Row& row, Device& device) {
     const Prepared prepared = variant.prepare(*problem, device, stage.operands());
     stage.check(prepared.launch, problem->trials());
     // The best sample: a busy moment must not lower the ceiling for the whole run.
-    flops = problem->flops() / time_alone(device, Cache::hot, prepared, 0.2).least;
+    flops = problem->flops() / time_alone(device, Cache::hot, prepared, {.seconds = 0.2}).least;
   }
   return share * flops;
 }

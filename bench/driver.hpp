@@ -42,6 +42,7 @@ class Driver {
   };
 
   Device& open(const DeviceInfo& info);
+  Link link_to(Device& device, const Footprint& footprint);
   Scene& enter(const Row& row);
   const Prepared* checked_baseline(const Row& row, Scene& scene);
   double ceiling_seconds(const Row& row, Scene& scene);
@@ -49,6 +50,7 @@ class Driver {
 
   const Settings& settings_;
   std::map<Backend, std::unique_ptr<Device>> devices_;
+  std::map<Backend, Link> staged_links_;  // kept, because pinning is slow
   std::map<std::tuple<Backend, std::string, Precision>, double> peak_flops_;
   std::shared_ptr<const Problem> problem_;
   std::vector<Trial> trials_;

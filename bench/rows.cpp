@@ -42,7 +42,9 @@ Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
                : fmt::format("needs {} bytes {}, and {} are available", needed, where, available);
   };
   if (auto found = shortage(on_host, available_on_host, "of host memory")) return found;
-  if (auto found = shortage(on_device, device.memory_bytes, "on " + device.name)) return found;
+  // A GPU also holds its driver's context, and the buffer that empties its cache.
+  const std::size_t needed = on_device + (device.is_gpu ? 768U << 20 : 0);
+  if (auto found = shortage(needed, device.memory_bytes, "on " + device.name)) return found;
   return shortage(std::ranges::max(buffers), device.max_buffer_bytes,
                   "in one buffer on " + device.name);
 }

@@ -25,20 +25,20 @@ void check_guards(std::span<const std::byte> guarded) {
   }
 }
 
-// Pinning takes milliseconds, which only large arrays pay back.
-Link quickest_link(Device& device, const Footprint& footprint) {
-  const std::size_t bytes = footprint.device_bytes();
-  const bool staged = device.info().is_gpu && bytes >= 64U << 20;
-  return {device, staged ? TransferMode::staged : TransferMode::pageable, bytes};
-}
-
 }  // namespace
 
-Stage::Stage(Device& device, const Footprint& footprint)
+// Pinning takes milliseconds, which only large arrays pay back.
+Link quickest_link(Device& device, const Footprint& footprint) {
+  constexpr std::size_t usual_bytes = 16U << 20;
+  const bool staged = device.info().is_gpu && footprint.device_bytes() >= usual_bytes;
+  return {device, staged ? TransferMode::staged : TransferMode::pageable, usual_bytes};
+}
+
+Stage::Stage(Device& device, const Footprint& footprint, Link link)
     : device_(device),
       guarded_output_(device.allocate(footprint.output_bytes + 2 * guard_bytes)),
       operands_{.output = device.slice(guarded_output_, guard_bytes, footprint.output_bytes)},
-      link_(quickest_link(device, footprint)),
+      link_(std::move(link)),
       readback_(guarded_output_.bytes) {
   for (const std::size_t bytes : footprint.input_bytes) {
     operands_.inputs.push_back(device.allocate(bytes));

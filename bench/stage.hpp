@@ -9,10 +9,15 @@ namespace ladder {
 
 constexpr std::size_t guard_bytes = Device::slice_alignment;  // on each side of the output
 
+// For a check's data, which is not timed.
+Link quickest_link(Device& device, const Footprint& footprint);
+
 // A problem's buffers on one device, with guard bands round the output.
 class Stage {
  public:
-  Stage(Device& device, const Footprint& footprint);
+  Stage(Device& device, const Footprint& footprint)
+      : Stage(device, footprint, quickest_link(device, footprint)) {}
+  Stage(Device& device, const Footprint& footprint, Link link);
 
   const Operands& operands() const { return operands_; }
 

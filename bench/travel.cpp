@@ -4,25 +4,11 @@
 #include "common/stopwatch.hpp"
 
 namespace ladder {
-namespace {
 
-double median_seconds(const std::function<void()>& action) {
-  constexpr double budget_seconds = 0.05;
-  constexpr std::size_t most_samples = 15;
-  std::vector<double> samples;
-  const Stopwatch elapsed;
-  do {
-    const Stopwatch stopwatch;
-    action();
-    samples.push_back(stopwatch.seconds());
-  } while (elapsed.seconds() < budget_seconds && samples.size() < most_samples);
-  return summarize(samples).median;
-}
-
-}  // namespace
-
-Travel::Travel(Device& device, TransferMode mode, const Operands& operands, const Trial& trial)
-    : link_(device, mode, operands.longest_bytes()),
+Travel::Travel(Device& device, TransferMode mode, const Operands& operands, const Trial& trial,
+               double budget_seconds)
+    : budget_seconds_(budget_seconds),
+      link_(device, mode, operands.longest_bytes()),
       output_{operands.output, link_.allocate(operands.output.bytes)} {
   for (std::size_t i = 0; i < trial.inputs.size(); ++i) {
     inputs_.push_back({operands.inputs[i], link_.adopt(trial.inputs[i])});
@@ -43,6 +29,18 @@ Counters Travel::measure(const Launch& launch) {
     download();
   });
   return counters;
+}
+
+double Travel::median_seconds(const std::function<void()>& action) const {
+  constexpr std::size_t most_samples = 15;
+  std::vector<double> samples;
+  const Stopwatch elapsed;
+  do {
+    const Stopwatch stopwatch;
+    action();
+    samples.push_back(stopwatch.seconds());
+  } while (elapsed.seconds() < budget_seconds_ && samples.size() < most_samples);
+  return summarize(samples).median;
 }
 
 void Travel::upload() {

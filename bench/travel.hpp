@@ -12,7 +12,9 @@ namespace ladder {
 // Times by the host's clock, since the host does part of the work.
 class Travel {
  public:
-  Travel(Device& device, TransferMode mode, const Operands& operands, const Trial& trial);
+  // Each counter is a median of what fits in `budget_seconds`.
+  Travel(Device& device, TransferMode mode, const Operands& operands, const Trial& trial,
+         double budget_seconds);
 
   // `upload_s` and `download_s`, which all variants share, and this launch's `end_to_end_s`.
   Counters measure(const Launch& launch);
@@ -23,9 +25,11 @@ class Travel {
     HostArray array;
   };
 
+  double median_seconds(const std::function<void()>& action) const;
   void upload();
   void download();
 
+  double budget_seconds_;
   Link link_;
   std::vector<Cargo> inputs_;
   Cargo output_;

@@ -26,6 +26,8 @@ class Link {
   // `usual_bytes` only sizes the chunks: a transfer can have any length.
   Link(Device& device, TransferMode mode, std::size_t usual_bytes);
 
+  TransferMode mode() const { return mode_; }
+
   // Host memory of the kind that this mode moves, with its pages already mapped.
   HostArray allocate(std::size_t bytes) const;
   // The array itself if it is of that kind, or a copy that is.
