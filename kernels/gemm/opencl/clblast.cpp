@@ -45,6 +45,7 @@ Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
 }
 
 Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
+  if (!clblast_obstacle(gemm, true)) return {};  // asking the library takes most of a millisecond
   const std::size_t least_side =
       parameters_in_force(device, "GemmRoutine", gemm.precision).at("XGEMM_MIN_INDIRECT_SIZE");
   return clblast_obstacle(gemm, gemm.flops() / 2 >= std::pow(least_side, 3));
