@@ -161,7 +161,14 @@ TEST(Transpose, TheCpuKernelOnEveryInstructionSet) {
                                {20001, 5},
                                {20001, 3},
                                {3, 2001},
-                               {515, 770}});
+                               {515, 770},
+                               {8, 2100},
+                               {41, 15},
+                               {43, 1031},
+                               {320, 33},
+                               {321, 17},
+                               {416, 4},
+                               {403, 129}});
   test::on_every_instruction_set([&] {
     for (const std::size_t cache_bytes : {0U, 1U << 30}) {  // with none, it streams
       const Disguise disguise(device, [&](DeviceInfo& info) {

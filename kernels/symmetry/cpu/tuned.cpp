@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "common/arithmetic.hpp"
 #include "kernels/symmetry/cpu/equal.hpp"
 #include "kernels/symmetry/problem.hpp"
 #include "kernels/transpose/cpu/simd.hpp"

@@ -1,6 +1,7 @@
 // Transposing what does not fit in the cache. Memory wants long runs on both sides, and reads and
-// writes at the same time. So a thread reads one tile along its rows into a buffer, and meanwhile
-// writes the tile before from a second buffer, in whole lines that bypass the cache.
+// writes at the same time. So a thread does a little of three things in turn: it prefetches the
+// next tile along its rows, turns a slab of this tile's columns into a buffer, and writes the slab
+// before from a second buffer, in whole lines that bypass the cache.
 #if defined(LADDER_TRANSPOSE_STREAM_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LADDER_TRANSPOSE_STREAM_INL
 #undef LADDER_TRANSPOSE_STREAM_INL
@@ -11,110 +12,117 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 
+#include "common/arithmetic.hpp"
 #include "kernels/transpose/cpu/registers-inl.hpp"
-#include "kernels/transpose/cpu/simd.hpp"
+#include "kernels/transpose/cpu/streaming.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ladder::transpose::cpu::HWY_NAMESPACE {
 
-// A buffer holds a tile in strips of `lanes` rows. A strip holds one vector for each column, and
-// two more to keep the strips in different sets of the cache.
+// Asks for a tile and the `halo` rows above it, in A's order, over so many `calls`.
 template <class T>
-constexpr std::size_t strip = (Streaming<T>::tile_columns + 2) * lanes<T>;
-
-// Writes the columns of a buffered tile, one a call.
-template <class T>
-class ColumnWriter {
+class Prefetcher {
  public:
-  ColumnWriter() = default;
-  ColumnWriter(const T* buffer, const Matrices<T>& tile)
-      : column_(buffer),
-        end_(buffer + tile.columns * lanes<T>),
-        b_(tile.b),
-        b_stride_(tile.b_stride),
-        rows_(tile.rows) {}
+  // A row that starts inside a line shares that one with the tile before, which has fetched it.
+  Prefetcher(const Matrices<T>& tile, std::size_t halo, std::size_t calls)
+      : next_(tile.a - halo * tile.a_stride + line<T> - 1),
+        step_(tile.columns == tile.a_stride ? run<T> : tile.a_stride),
+        left_(ceil_div((halo + tile.rows) * tile.a_stride, step_)),
+        pace_(ceil_div(left_, calls)) {}
 
-  bool done() const { return column_ == end_; }
-
-  // The column starts `early` rows up, where a line of B starts: at some lane of an earlier strip.
-  HWY_INLINE void write() {
-    const Tag<T> d;
-    const std::size_t early = reinterpret_cast<std::uintptr_t>(b_) / sizeof(T) % line<T>;
-    const std::size_t lane = (line<T> - early) % lanes<T>;
-    const T* from = column_ - (early + lane) / lanes<T> * strip<T>;
-    const auto rotation = hn::SetTableIndices(d, cycle.data() + lane);
-    const auto in_upper = hn::FirstN(d, lanes<T> - lane);
-    auto upper = hn::TableLookupLanes(hn::Load(d, from), rotation);
-    T* const end = b_ - early + rows_;
-    for (T* to = b_ - early; to < end; to += lanes<T>) {
-      from += strip<T>;
-      const auto lower = hn::TableLookupLanes(hn::Load(d, from), rotation);
-      hn::Stream(hn::IfThenElse(in_upper, upper, lower), d, to);
-      upper = lower;
+  // Always whole runs: a loop of varying length costs a tenth of the speed.
+  HWY_INLINE void fetch() {
+    for (std::size_t i = 0; i < pace_ && left_ > 0; ++i, --left_, next_ += step_) {
+      HWY_UNROLL(8)
+      for (std::size_t offset = 0; offset < run<T>; offset += line<T>)
+        hwy::Prefetch(next_ + offset);
     }
-    column_ += lanes<T>;
-    b_ += b_stride_;
   }
 
  private:
-  // Not Iota(), whose stores to the stack would queue behind those that go to memory.
-  static constexpr auto cycle = [] {
-    std::array<hwy::MakeSigned<T>, 2 * lanes<T>> lane{};
-    for (std::size_t i = 0; i < lane.size(); ++i) lane[i] = i % lanes<T>;
-    return lane;
-  }();
-
-  const T* column_ = nullptr;
-  const T* end_ = nullptr;
-  T* b_ = nullptr;
-  std::size_t b_stride_ = 0;
-  std::size_t rows_ = 0;
+  const T* next_;
+  std::size_t step_;
+  std::size_t left_;  // runs
+  std::size_t pace_;
 };
 
-// Reads `lanes` rows into a strip, and prefetches on into the next. For each cache line along
-// them it writes one column of the other tile, which is as many bytes.
+// Writes a buffered slab, one run a call.
 template <class T>
-HWY_INLINE void read_strip(const T* a, std::size_t stride, std::size_t columns, T* to,
-                           ColumnWriter<T>& writer) {
-  constexpr std::ptrdiff_t lookahead = 4 * line<T>;
-  for (const T* const end = a + columns; a < end; a += line<T>, to += line<T> * lanes<T>) {
-    const T* const wanted = a + lookahead + (end - a > lookahead ? 0 : lanes<T> * stride - columns);
-    for (std::size_t row = 0; row < lanes<T>; ++row) hwy::Prefetch(wanted + row * stride);
-    HWY_UNROLL(4)
-    for (std::size_t column = 0; column < line<T>; column += patch_columns<T>) {
-      if (a + column < end) move_patch(a + column, stride, to + column * lanes<T>, lanes<T>);
-    }
-    if (!writer.done()) writer.write();
+struct RunWriter {
+  const T* from = nullptr;
+  std::size_t from_step = 0;
+  T* to = nullptr;
+  std::size_t to_step = 0;
+  std::size_t length = 0;
+  std::size_t left = 0;  // elements
+
+  // A run begins `early`, where a line of B does.
+  HWY_INLINE void write() {
+    const std::size_t early = reinterpret_cast<std::uintptr_t>(to) / sizeof(T) % line<T>;
+    const std::size_t count = std::min(length, left);
+    const auto stream = [&](std::size_t elements) HWY_ATTR {
+      const Tag<T> d;
+      HWY_UNROLL(16)
+      for (std::size_t i = 0; i < elements; i += lanes<T>) {
+        hn::Stream(hn::LoadU(d, from - early + i), d, to - early + i);
+      }
+    };
+    count == run<T> ? stream(run<T>) : stream(count);
+    from += from_step, to += to_step, left -= count;
   }
+};
+
+// The slab's `b` is the buffer.
+template <class T>
+HWY_INLINE void buffer_slab(const Matrices<T> slab, Prefetcher<T>& next, RunWriter<T>& writer) {
+  for (std::size_t top = 0; top < slab.rows; top += lanes<T>) {
+    const std::size_t row = std::min(top, slab.rows - lanes<T>);  // the last strip may overlap
+    for (std::size_t left = 0; left < slab.columns; left += line<T>) {
+      next.fetch();
+      HWY_UNROLL(4)
+      for (std::size_t i = 0; i < line<T>; i += patch_columns<T>) {
+        if (left + i >= slab.columns) break;
+        move_patch(slab.a + row * slab.a_stride + left + i, slab.a_stride,
+                   slab.b + (left + i) * slab.b_stride + row, slab.b_stride);
+      }
+      if (writer.left > 0) writer.write();
+    }
+  }
+  while (writer.left > 0) writer.write();
 }
 
 template <class T>
 void stream_tiles(const Streaming<T>& plan, std::size_t first, std::size_t end, T* buffers) {
-  constexpr std::size_t size = Streaming<T>::buffer_size / 2;
-  static_assert(((line<T> + Streaming<T>::tile_rows) / lanes<T> + 1) * strip<T> <= size);
-  ColumnWriter<T> writer;
-  for (std::size_t index = first; index < end; ++index) {
+  constexpr std::size_t usual_pitch = Streaming<T>::usual_pitch;
+  const std::size_t pitch = plan.spans_rows() ? plan.tile_rows : usual_pitch;
+  const std::size_t halo = plan.halo;
+  const std::size_t width = plan.slab_columns;
+  RunWriter<T> writer;
+  for (std::size_t index = first, turn = 0; index < end; ++index) {
     const Matrices<T> tile = plan.tile(index);
-    T* const buffer = buffers + index % 2 * size;
-    const std::size_t halo_strips = plan.halo / lanes<T>;
-    // The halo is the end of the tile above, which the other buffer may hold already.
-    const std::size_t kept = index > first && index % plan.down() > 0 ? halo_strips : 0;
-    const T* const above = buffers + (index + 1) % 2 * size + plan.tile_rows / lanes<T> * strip<T>;
-    for (std::size_t i = 0; i < kept; ++i) {
-      std::copy_n(above + i * strip<T>, tile.columns * lanes<T>, buffer + i * strip<T>);
+    Prefetcher<T> next(plan.tile(std::min(index + 1, end - 1)), halo,
+                       ceil_div(tile.columns, line<T>) * ceil_div(halo + tile.rows, lanes<T>));
+    for (std::size_t left = 0; left < tile.columns; left += width) {
+      const auto [a, b, rows, columns, a_stride, b_stride] = tile.block(0, left, tile.rows, width);
+      T* const buffer = buffers + turn++ % 2 * pitch * width;
+      const T* const top = a - halo * a_stride;
+      // The usual slabs are compiled apart, with their sizes known.
+      if (pitch == usual_pitch && columns == line<T>) {
+        buffer_slab<T>({top, buffer, halo + rows, line<T>, a_stride, usual_pitch}, next, writer);
+      } else if (pitch == usual_pitch && columns == run<T>) {
+        buffer_slab<T>({top, buffer, halo + rows, run<T>, a_stride, usual_pitch}, next, writer);
+      } else {
+        buffer_slab<T>({top, buffer, halo + rows, columns, a_stride, pitch}, next, writer);
+      }
+      writer = plan.spans_rows()
+                   ? RunWriter<T>{buffer, run<T>, b, run<T>, run<T>, rows * columns}
+                   : RunWriter<T>{buffer + halo, pitch, b, b_stride, rows, rows * columns};
     }
-    const T* const top = tile.a - plan.halo * tile.a_stride;
-    for (std::size_t i = kept; i < halo_strips + tile.rows / lanes<T>; ++i) {
-      read_strip(top + i * lanes<T> * tile.a_stride, tile.a_stride, tile.columns,
-                 buffer + i * strip<T>, writer);
-    }
-    while (!writer.done()) writer.write();
-    writer = {buffer + halo_strips * strip<T>, tile};
   }
-  while (!writer.done()) writer.write();
+  while (writer.left > 0) writer.write();
   hwy::FlushStream();
 }
 

@@ -17,7 +17,7 @@ constexpr std::size_t least_bytes_a_thread = 256U << 10;
 // it. They are shared among the threads of the enclosing parallel region.
 template <class T>
 void transpose_blocks(const Simd<T>& simd, const Matrices<T>& matrices) {
-  const std::size_t width = std::min<std::size_t>(matrices.columns, 1024);
+  const std::size_t width = std::clamp<std::size_t>(matrices.columns, 1, 1024);
   const std::size_t height =
       std::max<std::size_t>(cache_line_bytes, block_bytes / std::bit_ceil(width)) / sizeof(T);
 #pragma omp for collapse(2) nowait
@@ -49,17 +49,19 @@ void stream(const Simd<T>& simd, const Matrices<T>& matrices, std::size_t thread
 #pragma omp barrier  // the margins overlap the tiles
     transpose_blocks(simd, matrices.block(0, 0, plan.halo, matrices.columns));
     transpose_blocks(simd, matrices.block(plan.body.rows, 0, matrices.rows, matrices.columns));
+    transpose_blocks(simd, matrices.block(0, plan.body.columns, matrices.rows, matrices.columns));
   }
 }
 
 // Streaming sends the output to memory. That pays if it would not have stayed in the cache anyway,
 // or if its rows are about a whole number of pages apart, and so compete for the same few sets.
 bool worth_streaming(const Transpose& problem, const DeviceInfo& device) {
-  if (problem.rows < Streaming<float>::tile_rows || problem.columns < 4) return false;
+  if (!suits_streaming(problem.rows, problem.columns)) return false;
   // The size reported can be that of a whole socket, which no one core gets to use.
   const std::size_t cache_bytes = std::min<std::size_t>(device.cache_bytes, 32U << 20);
   const std::size_t row_bytes = problem.rows * element_bytes(problem.precision);
-  const bool rows_collide = (row_bytes + 32) % 4096 < 64 && problem.columns >= 256;
+  const bool rows_collide =
+      row_bytes > 32 && (row_bytes + 32) % 4096 < 64 && problem.columns >= 256;
   return rows_collide || 4 * problem.bytes() >= cache_bytes;
 }
 
