@@ -29,8 +29,8 @@ TEST(KernelFile, StatesItsOperationTuningsAndGeometry) {
       "#pragma ladder groups ceil(columns / X), min(rows, 3)\r\n"
       "INLINE void helper(TRANSPOSE_PARAMETERS) {}\r\n"
       "__kernel GROUP_SHAPE(X, Y, 1)\r\nvoid mine( TRANSPOSE_PARAMETERS )\r\n{}");
-  EXPECT_EQ(file.entry, "mine");
-  EXPECT_EQ(file.parameters, "TRANSPOSE_PARAMETERS");
+  EXPECT_EQ(file.signature.entry, "mine");
+  EXPECT_EQ(file.signature.parameters, "TRANSPOSE_PARAMETERS");
   EXPECT_THAT(file.tunings, ElementsAre(Defines{{"X", 4}, {"Y", 1}}, Defines{{"X", 4}, {"Y", 2}},
                                         Defines{{"X", 8}, {"Y", 1}}, Defines{{"X", 8}, {"Y", 2}}));
   EXPECT_TRUE(file.is_allowed({{"X", 4}, {"Y", 2}}));

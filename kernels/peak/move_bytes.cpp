@@ -9,7 +9,6 @@
 #include "common/embedded.hpp"
 #include "common/stopwatch.hpp"
 #include "kernels/peak/cpu/move_bytes.hpp"
-#include "kernels/peak/problem.hpp"
 
 namespace ladder::peak {
 namespace {
@@ -53,18 +52,6 @@ double least_seconds(Device& device, const Launch& launch) {
   }
   return least;
 }
-
-const bool registered = add_variant(
-    make_variant<Copy>({.name = "tuned",
-                        .idea = "a plain copy",
-                        .step = 1,
-                        .backends = {Backend::cpu, Backend::opencl, Backend::cuda}},
-                       [](const Copy& /*problem*/, Device& device, const Operands& operands) {
-                         // Pages never written all read as one, which would mislead the choice of a
-                         // way.
-                         device.fill(operands.inputs[0], std::byte{1});
-                         return Prepared{move_bytes(device, operands)};
-                       }));
 
 }  // namespace
 

@@ -5,15 +5,11 @@
 #include <algorithm>
 
 #include "common/errors.hpp"
-#include "kernels/operation.hpp"
+#include "kernels/inputs.hpp"
 #include "kernels/peak/tensor/problem.hpp"
 
 namespace ladder::peak {
 namespace {
-
-// Each takes a few milliseconds on the kind of device that it is named for.
-constexpr std::size_t cpu_granules = 16;
-constexpr std::size_t gpu_granules = 2048;
 
 // Every output must be its input plus `increase`.
 Trial counting_trial(Precision precision, std::size_t count, int increase) {
@@ -31,25 +27,6 @@ Trial counting_trial(Precision precision, std::size_t count, int increase) {
   };
   return {.name = "integers", .inputs = {start}, .check = check};
 }
-
-Problems problems(const Request& request) {
-  if (!request.shapes.empty() || request.suite == Suite::sweep) return {};
-  constexpr std::size_t one_vector = 4;
-  constexpr std::size_t in_cache = 4U << 20;
-  constexpr std::size_t past_cache = 64U << 20;
-  const bool quick = request.suite == Suite::quick;
-  Problems all{std::make_shared<Copy>(one_vector, "Peak.launch"), std::make_shared<Copy>(in_cache)};
-  if (!quick) all.push_back(std::make_shared<Copy>(past_cache));
-  for (const Precision precision : request.precisions) {
-    if (precision != Precision::f64) all.push_back(std::make_shared<Tensor>(precision));
-    if (precision != Precision::f32 && precision != Precision::f64) continue;
-    all.push_back(std::make_shared<Fma>(cpu_granules, precision));
-    if (!quick) all.push_back(std::make_shared<Fma>(gpu_granules, precision));
-  }
-  return all;
-}
-
-const bool registered = add_operation({.order = 0, .problems = problems});
 
 }  // namespace
 
@@ -76,7 +53,7 @@ Ceiling arithmetic_ceiling(Arithmetic arithmetic, Precision precision, const Dev
   const bool is_narrow = precision != Precision::f32 && precision != Precision::f64;
   if (is_narrow || arithmetic == Arithmetic::tensor) return {std::make_shared<Tensor>(precision)};
   if (arithmetic == Arithmetic::emulated) return {std::make_shared<Tensor>(precision), 1.0 / 3};
-  return {std::make_shared<Fma>(device.is_gpu ? gpu_granules : cpu_granules, precision)};
+  return {std::make_shared<Fma>(device.is_gpu ? Fma::gpu_granules : Fma::cpu_granules, precision)};
 }
 
 }  // namespace ladder::peak

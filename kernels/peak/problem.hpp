@@ -14,6 +14,9 @@ class Fma : public Problem {
  public:
   static constexpr std::size_t chain_length = 4096;
   static constexpr std::size_t granule = 3 * 4096;  // N is a multiple, so no kernel has an edge
+  // Each takes a few milliseconds on the kind of device that it is named for.
+  static constexpr std::size_t cpu_granules = 16;
+  static constexpr std::size_t gpu_granules = 2048;
 
   Fma(std::size_t granules, Precision precision)
       : Problem("Peak.fma", precision, {granules * granule}) {}

@@ -23,46 +23,8 @@ constexpr std::array<std::string_view, 5> names(Keyword /*tag*/) {
 }
 
 constexpr std::size_t most_tunings = 1000;
-constexpr std::size_t longest_match = 1000;  // std::regex recurses for each letter
+constexpr std::size_t longest_pragma = 1000;  // std::regex recurses for each letter
 constexpr std::int64_t largest_value = 2'147'483'647;
-
-// Comments become spaces, and lines stay where they were.
-std::string without_comments(std::string text) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '"') at = std::min(text.find_first_of("\"\n", at + 1), text.size() - 1);
-    if (text[at] != '/' || (text[at + 1] != '/' && text[at + 1] != '*')) continue;
-    const std::string_view close = text[at + 1] == '/' ? "\n" : "*/";
-    const std::size_t end =
-        std::min(text.find(close, at + 2), text.size() - close.size()) + close.size();
-    for (; at < end; ++at) text[at] = text[at] == '\n' ? '\n' : ' ';
-    --at;
-  }
-  return text;
-}
-
-void find_entry(const std::string& code, KernelFile& file) {
-  static const std::regex signature(
-      R"(\b(?:__kernel|kernel|__global__)\b[^;{}]*\b(\w+)\s*\(\s*((?:GEMM|TRANSPOSE)_PARAMETERS)\s*\)\s*$)");
-  for (std::size_t brace = code.find('{'), start = 0; brace != std::string::npos;
-       start = brace + 1, brace = code.find('{', start)) {
-    start = std::max(start, brace - std::min(brace, longest_match));
-    const std::string head = code.substr(start, brace - start);
-    std::smatch match;
-    if (head.find("_PARAMETERS") == std::string::npos || !std::regex_search(head, match, signature))
-      continue;
-    if (!file.entry.empty()) {
-      throw BadRequest(
-          fmt::format("it has two kernels, {} and {}: give each a file", file.entry, match.str(1)));
-    }
-    file.entry = match[1];
-    file.parameters = match[2];
-  }
-  if (file.entry.empty()) {
-    throw BadRequest(
-        "it needs a kernel declared as __kernel void NAME(GEMM_PARAMETERS), or with "
-        "TRANSPOSE_PARAMETERS");
-  }
-}
 
 // From "TILE = 8, 16".
 void add_tunings(std::string text, KernelFile& file) {
@@ -98,8 +60,8 @@ void add_tunings(std::string text, KernelFile& file) {
 
 void add_pragma(const std::string& word, const std::string& rest, const std::string& place,
                 KernelFile& file) {
-  if (rest.size() > longest_match)
-    throw BadRequest(fmt::format("it has over {} letters", longest_match));
+  if (rest.size() > longest_pragma)
+    throw BadRequest(fmt::format("it has over {} letters", longest_pragma));
   const auto keyword = parse_name<Keyword>(word);
   if (keyword == Keyword::tune) return add_tunings(rest, file);
 
@@ -160,10 +122,10 @@ KernelFile read_kernel_file(const std::filesystem::path& path) {
   const auto plain = [](const std::string& text, const char* others) {
     return std::regex_replace(text, std::regex(others), "_");
   };
-  KernelFile file{.name = plain(path.stem(), "[^A-Za-z0-9]"),
+  KernelFile file{.signature = with_context(path, [&] { return find_signature(code); }),
+                  .name = plain(path.stem(), "[^A-Za-z0-9]"),
                   .is_cuda = path.extension() == ".cu",
                   .text = fmt::format("#line 1 \"{}\"\n", plain(path, "[^-A-Za-z0-9./ ]"))};
-  with_context(path, [&] { find_entry(code, file); });
 
   std::istringstream lines(code);
   std::size_t number = 1;

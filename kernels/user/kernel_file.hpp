@@ -8,6 +8,7 @@
 
 #include "common/kernel.hpp"
 #include "kernels/user/formula.hpp"
+#include "kernels/user/signature.hpp"
 
 namespace ladder::user {
 
@@ -17,11 +18,10 @@ struct Pragma {
 };
 
 struct KernelFile {
+  Signature signature;
   std::string name;  // fit for a row's name
   bool is_cuda = false;
-  std::string text;  // without the pragmas, and numbered as the file is
-  std::string entry;
-  std::string parameters;                   // GEMM_PARAMETERS or TRANSPOSE_PARAMETERS
+  std::string text;                         // without the pragmas, and numbered as the file is
   std::vector<Defines> tunings{Defines{}};  // every combination of the listed values
   std::multimap<std::string, Pragma> pragmas;
 

@@ -59,9 +59,11 @@ struct Tuned {
   Source source(const P& problem) const {
     // Declared first with C linkage, a plain __global__ function keeps a name that can be found.
     const std::string declaration =
-        file->is_cuda ? fmt::format("__kernel void {}({});\n", file->entry, file->parameters) : "";
+        file->is_cuda ? fmt::format("__kernel void {}({});\n", file->signature.entry,
+                                    file->signature.parameters)
+                      : "";
     return {.text = embedded_source(Interface<P>::header) + declaration + file->text,
-            .entry = file->entry,
+            .entry = file->signature.entry,
             .precision = problem.precision,
             .defines = defines(problem)};
   }
@@ -117,7 +119,7 @@ std::string add_kernel_files(const std::vector<std::string>& paths, Probe& probe
       throw BadRequest(
           fmt::format("two files would give rows called user_{}: rename one", file->name));
     }
-    filters.insert(file->parameters == "GEMM_PARAMETERS"
+    filters.insert(file->signature.parameters == "GEMM_PARAMETERS"
                        ? add_file<gemm::Gemm>(file, probe)
                        : add_file<transpose::Transpose>(file, probe));
   }

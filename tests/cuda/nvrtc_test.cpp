@@ -1,4 +1,4 @@
-// With no GPU, CUDA kernels cannot run, but they can be compiled.
+// What can be had of CUDA with no GPU: kernels cannot run, but they can be compiled.
 #include <gmock/gmock.h>
 
 #include "kernels/cuda/cublas.hpp"

@@ -1,0 +1,19 @@
+// Finding the kernel in a user's source, with no compiler.
+#pragma once
+
+#include <string>
+
+namespace ladder::user {
+
+struct Signature {
+  std::string entry;
+  std::string parameters;  // GEMM_PARAMETERS or TRANSPOSE_PARAMETERS
+};
+
+// Comments become spaces, and lines stay where they were.
+std::string without_comments(std::string text);
+
+// In code without comments. Throws BadRequest unless there is just one kernel.
+Signature find_signature(const std::string& code);
+
+}  // namespace ladder::user
