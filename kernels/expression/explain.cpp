@@ -1,6 +1,7 @@
 #include "kernels/expression/explain.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "common/names.hpp"
 #include "kernels/expression/language/rewrite.hpp"

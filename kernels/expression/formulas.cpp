@@ -1,6 +1,7 @@
 #include "kernels/expression/formulas.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <random>

@@ -1,6 +1,7 @@
 #include "kernels/expression/language/program.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

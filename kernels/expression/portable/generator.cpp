@@ -1,6 +1,7 @@
 #include "kernels/expression/portable/generator.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
