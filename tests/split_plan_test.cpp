@@ -31,15 +31,13 @@ void expect_valid(const WgmmaPlan& plan, const Gemm& gemm) {
   expect_slices_to_cover_k(gemm, plan.slices, plan.depth);
   EXPECT_EQ(plan.depth * element_bytes(gemm.precision) % 128, 0);
   EXPECT_EQ(plan.tile_n * element_bytes(gemm.precision) % 128, 0);
-  EXPECT_TRUE(gemm.precision != Precision::f32 || (gemm.k >= least_halved_k && plan.tile_n <= 128));
+  EXPECT_TRUE(gemm.precision != Precision::f32 || plan.tile_n <= 128);
 }
 
 void expect_valid(const FusedPlan& plan, const Gemm& gemm) {
   expect_slices_to_cover_k(gemm, plan.slices, plan.cluster * plan.depth);
   EXPECT_EQ(plan.depth % 32, 0);
   EXPECT_TRUE(plan.tile_n % 8 == 0 && plan.tile_n <= 128);
-  EXPECT_TRUE(gemm.a_stride() % 4 == 0 && gemm.b_stride() % 4 == 0);
-  EXPECT_GE(gemm.k, least_fused_k);
 }
 
 TEST(SplitPlan, IsValidForAnyShapeAndCountOfMultiprocessors) {
@@ -52,7 +50,7 @@ TEST(SplitPlan, IsValidForAnyShapeAndCountOfMultiprocessors) {
   for (int round = 0; round < 2000; ++round) {
     const Parameters parameters{.m = size(17),
                                 .n = size(17),
-                                .k = least_mma_k + size(21) / 4 * 4 + (round % 3 == 0 ? 1 : 0),
+                                .k = least_split_k + size(21) / 4 * 4 + (round % 3 == 0 ? 1 : 0),
                                 .trans_a = random() % 2 == 0,
                                 .trans_b = random() % 2 == 0};
     SCOPED_TRACE(testing::Message() << parameters.m << 'x' << parameters.n << 'x' << parameters.k);
@@ -73,6 +71,10 @@ TEST(SplitPlan, GivesEachKindOfShapeItsKernel) {
   EXPECT_EQ(std::get<WgmmaPlan>(plan(5000, 5000, 5000)).tile_n, 128);
   EXPECT_TRUE(std::get<FusedPlan>(plan(60, 6000, 3000)).tall_is_b);
   EXPECT_FALSE(std::get<FusedPlan>(plan(6000, 60, 3000)).tall_is_b);
+  EXPECT_TRUE(std::holds_alternative<FusedPlan>(plan(61, 6001, 3001)));
+  EXPECT_TRUE(std::holds_alternative<WgmmaPlan>(plan(4096, 4096, 64)));
+  EXPECT_TRUE(std::get<MmaPlan>(plan(100, 100, 100)).in_doubles);
+  EXPECT_FALSE(plan_mma(Gemm({100, 100, 100}), h100()).in_doubles);
   EXPECT_EQ(std::get<MmaPlan>(plan(100, 100, 100)).slices, 1);
   EXPECT_GT(std::get<MmaPlan>(plan(3, 5, 1'000'000)).slices, 50);
 }
@@ -80,7 +82,6 @@ TEST(SplitPlan, GivesEachKindOfShapeItsKernel) {
 TEST(SplitPlan, LeavesShortSumsAndVectorsToPlainFma) {
   EXPECT_TRUE(worth_splitting(Gemm({32, 32, 32})));
   EXPECT_FALSE(worth_splitting(Gemm({32, 32, 31})));
-  EXPECT_FALSE(worth_splitting(Gemm({4096, 4096, 100})));
   EXPECT_FALSE(worth_splitting(Gemm({4096, 1, 4096})));
 }
 

@@ -58,7 +58,15 @@ class TensorKernel : public testing::TestWithParam<Case> {
         plan);
   }
 
-  void expect_right(const Trial& trial) { EXPECT_NO_THROW(stage_->check(prepared_.launch, trial)); }
+  void expect_right(const Trial& trial) {
+    EXPECT_NO_THROW(checked = stage_->check(prepared_.launch, trial));
+  }
+
+  // A plan in doubles has nothing to fall back from.
+  static bool splits() {
+    const auto* plan = std::get_if<MmaPlan>(&GetParam().plan);
+    return plan == nullptr || !plan->in_doubles;
+  }
 
   // Checks normal inputs changed by `a(row, k, value)` and `b(column, k, value)`. Returns the share
   // that fell back.
@@ -82,6 +90,7 @@ class TensorKernel : public testing::TestWithParam<Case> {
   }
 
   const Gemm gemm{GetParam().parameters, GetParam().precision};
+  Counters checked;  // by the last trial
 
  private:
   std::unique_ptr<Stage> stage_;
@@ -95,7 +104,7 @@ auto times(float factor) {
 }
 
 auto with_one(float special) {
-  return [=](int row, int k, float value) { return row == 21 && k == 70 ? special : value; };
+  return [=](int row, int k, float value) { return row == 2 && k == 70 ? special : value; };
 }
 
 TEST_P(TensorKernel, IsRightAndFallsBackOnlyWhereItMust) {
@@ -105,16 +114,21 @@ TEST_P(TensorKernel, IsRightAndFallsBackOnlyWhereItMust) {
   const auto scaled_rows = [](int row, int /*k*/, float value) {
     return std::ldexp(value, row % 121 - 60);
   };
-  EXPECT_EQ(fallback_with("scaled rows", scaled_rows, same), 0);
-  EXPECT_EQ(fallback_with("scaled columns", same, scaled_rows), 0);
-  EXPECT_EQ(fallback_with("zeros", times(0), same), 0);
-  EXPECT_EQ(fallback_with("tiny values", with_one(1e-20F), with_one(1e-25F)), 0);
+  const double none = splits() ? 0 : 1;
+  EXPECT_EQ(fallback_with("scaled rows", scaled_rows, same), none);
+  EXPECT_EQ(fallback_with("scaled columns", same, scaled_rows), none);
+  EXPECT_EQ(fallback_with("zeros", times(0), same), none);
+  EXPECT_EQ(fallback_with("tiny values", with_one(1e-20F), with_one(1e-25F)), none);
+  const auto rectified = [](int /*row*/, int /*k*/, float value) { return std::fmax(value, 0.F); };
+  EXPECT_EQ(fallback_with("half zeros", rectified, same), none);
 
   for (const float special : {INFINITY, NAN}) {
     for (const double share : {fallback_with("special in A", with_one(special), same),
                                fallback_with("special in B", same, with_one(special))}) {
       EXPECT_GT(share, 0);
-      EXPECT_LT(share, 1);
+      if (splits() && gemm.m > hopper_tile_m) {
+        EXPECT_LT(share, 1);
+      }
     }
   }
   const auto wide = [](int /*row*/, int k, float value) {
@@ -128,16 +142,42 @@ TEST_P(TensorKernel, IsRightAndFallsBackOnlyWhereItMust) {
   fallback_with("huge inputs", times(0x1p124F), times(0x1p-40F));
 }
 
+TEST_P(TensorKernel, UsesDoublesWhereFmaWouldBeMoreAccurate) {
+  if (gemm.precision != Precision::f32) GTEST_SKIP() << "only float32 is split";
+  if (splits() && std::holds_alternative<MmaPlan>(GetParam().plan)) GTEST_SKIP() << "no survey";
+  constexpr double three_roundings = 0.8e-7;
+
+  const auto sparse = [](int /*row*/, int /*k*/, float value) {
+    return value > 0.95F && value < 1 ? value : 0;
+  };
+  EXPECT_EQ(fallback_with("sparse", sparse, sparse), 1);
+  EXPECT_LT(checked.at("error"), three_roundings);
+
+  const auto near_one = [](int /*row*/, int /*k*/, float value) { return 1 + value / 2048; };
+  const auto alternating = [&](int row, int k, float value) {
+    return k % 2 == 0 ? near_one(row, k, value) : -near_one(row, k, value);
+  };
+  EXPECT_EQ(fallback_with("cancelling", alternating, near_one), 1);
+  EXPECT_LT(checked.at("error"), three_roundings);
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Aligned, TensorKernel,
     testing::ValuesIn(cases({276, 204, 332},
                             {MmaPlan{64, 32, 1, 4, 1, 1, 336}, MmaPlan{32, 8, 1, 1, 8, 3, 16},
-                             WgmmaPlan{96, 2, 1, 1, 384}, FusedPlan{true, 56, 8, 1, 64},
+                             MmaPlan{32, 32, 1, 2, 2, 1, 176, true}, WgmmaPlan{96, 2, 1, 1, 384},
+                             FusedPlan{true, 56, 8, 1, 64}, FusedPlan{false, 128, 1, 2, 192}})));
+
+INSTANTIATE_TEST_SUITE_P(
+    Unaligned, TensorKernel,
+    testing::ValuesIn(cases({277, 203, 333},
+                            {MmaPlan{48, 32, 1, 1, 8, 1, 48}, MmaPlan{16, 16, 1, 1, 4, 3, 32, true},
+                             WgmmaPlan{64, 1, 2, 3, 128}, FusedPlan{true, 72, 3, 1, 128},
                              FusedPlan{false, 128, 1, 2, 192}})));
 
-INSTANTIATE_TEST_SUITE_P(Unaligned, TensorKernel,
-                         testing::ValuesIn(cases({277, 203, 333}, {MmaPlan{48, 32, 1, 1, 8, 1, 48},
-                                                                   WgmmaPlan{64, 1, 2, 3, 128}})));
+// Strides of 2 modulo 4, and fewer rows than there are combs.
+INSTANTIATE_TEST_SUITE_P(Combs, TensorKernel,
+                         testing::ValuesIn(cases({3, 302, 334}, {FusedPlan{true, 8, 2, 1, 192}})));
 
 // More tiles than blocks, and rows longer than halve.cu holds in registers.
 INSTANTIATE_TEST_SUITE_P(Long, TensorKernel,

@@ -1,23 +1,42 @@
 #include "kernels/gemm/cuda/fused.hpp"
 
+#include <array>
+
+#include "common/arithmetic.hpp"
+#include "kernels/gemm/cuda/raw_layout.cuh"
 #include "kernels/gemm/cuda/tensor_map.hpp"
 #include "kernels/gemm/tensor/instructions.hpp"
 #include "kernels/gemm/tensor/pipeline.hpp"
 
 namespace ladder::gemm {
 
+namespace {
+
+Argument combs_of(const Operand& operand, const RawLayout& layout) {
+  if (layout.swizzled()) return operand.swizzled_boxes(layout.lines());
+  const auto comb = [&](std::size_t which) {
+    return operand.plain_boxes(layout.lines(), layout.width(), which, layout.combs());
+  };
+  if (layout.combs() == 1) return comb(0);
+  return std::array{comb(0), comb(1), comb(2), comb(3)};
+}
+
+}  // namespace
+
 Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
                       const FusedPlan& plan) {
-  constexpr std::size_t stage_depth = line_bytes / sizeof(float);
   Operand tall = operand_a(gemm, operands);
   Operand flat = operand_b(gemm, operands);
   if (plan.tall_is_b) std::swap(tall, flat);
+  const RawLayout tall_layout{as_int(hopper_tile_m), tall.along_k, as_int(tall.stride() % 4)};
+  const RawLayout flat_layout{as_int(plan.tile_n), flat.along_k, as_int(flat.stride() % 4)};
 
-  // The size of Shared: each stage has three barriers, and a word follows them.
-  const std::size_t tall_box = hopper_tile_m + (tall.along_k ? 0 : 8);
+  // The size of Shared. Its barriers and the survey follow the stages.
+  const std::size_t raw_floats =
+      tall_layout.floats() + (flat_layout.swizzled() ? 0 : flat_layout.floats());
   const std::size_t stage_bytes =
-      (tall_box + plan.tile_n * (flat.along_k ? 2 : 3)) * line_bytes + 24;
-  constexpr std::size_t tail_bytes = 16;
+      round_up(2 * plan.tile_n * line_bytes + raw_floats * sizeof(float), 1024);
+  constexpr std::size_t tail_bytes = 1024;
   const std::size_t stages = (device.info().local_memory_bytes - tail_bytes) / stage_bytes;
 
   Pipeline pipeline(gemm, device, operands, plan.slices);
@@ -25,20 +44,20 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
                                   {{"TILE_N", plan.tile_n},
                                    {"CLUSTER", plan.cluster},
                                    {"TALL_IS_B", plan.tall_is_b},
+                                   {"TALL_SKEW", tall_layout.skew},
+                                   {"FLAT_SKEW", flat_layout.skew},
                                    {"STAGES", stages},
                                    {"C_BY_FOUR", gemm.n % 4 == 0}});
   source.text.insert(0, wgmma_text_from_registers(plan.tile_n));
   const Kernel& kernel = device.compile(source);
 
-  const auto boxes = [](const Operand& operand, std::size_t rows) {
-    return operand.along_k ? operand.swizzled_boxes(rows) : operand.plain_boxes(stage_depth, rows);
-  };
-  pipeline.add_product(kernel,
-                       {.groups = {plan.tiles(gemm) * plan.cluster, plan.slices, 1},
-                        .group_size = {384, 1, 1},
-                        .dynamic_local_bytes = stages * stage_bytes + tail_bytes,
-                        .cluster_size = static_cast<unsigned>(plan.cluster)},
-                       {boxes(tall, tall_box), boxes(flat, plan.tile_n), as_int(plan.depth)});
+  pipeline.add_product(
+      kernel,
+      {.groups = {plan.tiles(gemm) * plan.cluster, plan.slices, 1},
+       .group_size = {384, 1, 1},
+       .dynamic_local_bytes = stages * stage_bytes + tail_bytes,
+       .cluster_size = static_cast<unsigned>(plan.cluster)},
+      {combs_of(tall, tall_layout), combs_of(flat, flat_layout), as_int(plan.depth)});
   return pipeline.finish(plan.label());
 }
 

@@ -40,7 +40,7 @@ float split_run(Line& line, const Run& run, float scale) {
   return doubt;
 }
 
-template <int panel_rows, bool aligned>
+template <int panel_rows>
 void split_panel(Operand from, int panel, int slice_depth, Line* lines, RowScale* scales) {
   constexpr int sweep = THREADS / 4 / panel_rows * quad_depth;  // values of k, at a run a lane
   __shared__ unsigned largest_bits[panel_rows];
@@ -54,7 +54,7 @@ void split_panel(Operand from, int panel, int slice_depth, Line* lines, RowScale
   Run runs[RUNS];
   const auto load = [&](int k) {
     for (int i = 0; i < RUNS; ++i) {
-      runs[i] = load_run<aligned>(from, row, k + i * sweep + offset, k_end);
+      runs[i] = load_run(from, row, k + i * sweep + offset, k_end);
     }
   };
 
@@ -104,10 +104,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, 1024 / THREADS)
   let_next_kernel_start();
   const int b_panels = (n - 1) / B_PANEL + 1;
   if (blockIdx.x < b_panels) {
-    split_panel<B_PANEL, B_ALIGNED>({b, n, k, B_ALONG_K}, blockIdx.x, slice_depth, b_lines,
-                                    b_scales);
+    split_panel<B_PANEL>(OPERAND_B, blockIdx.x, slice_depth, b_lines, b_scales);
   } else {
-    split_panel<A_PANEL, A_ALIGNED>({a, m, k, A_ALONG_K}, blockIdx.x - b_panels, slice_depth,
-                                    a_lines, a_scales);
+    split_panel<A_PANEL>(OPERAND_A, blockIdx.x - b_panels, slice_depth, a_lines, a_scales);
   }
 }

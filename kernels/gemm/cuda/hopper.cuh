@@ -148,6 +148,16 @@ void wait_for_stores() {
 
 void sync_consumers() { asm volatile("bar.sync 1, %0;" ::"n"(consumer_warps * WARP) : "memory"); }
 
+// The two consumer warpgroups take turns, so that one's other work falls in the other's products.
+// The first turn comes from a pass_turn() by the second warpgroup.
+void wait_for_turn(int warp) {
+  asm volatile("bar.sync %0, %1;" ::"r"(2 + warp / 4), "n"(consumer_warps * WARP) : "memory");
+}
+
+void pass_turn(int warp) {
+  asm volatile("bar.arrive %0, %1;" ::"r"(3 - warp / 4), "n"(consumer_warps * WARP) : "memory");
+}
+
 template <int count>
 void shrink_registers_to() {
   asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(count));

@@ -8,5 +8,5 @@ extern "C" __global__ void realign(const element* elements, int rows, int depth,
   const int run = blockIdx.x % tiles_k * 4 + threadIdx.x % 4;
   if (row >= rows) return;
   runs[size_t(row) * tiles_k * 4 + run] =
-      load_run({elements, rows, depth, ALONG_K}, row, run * run_length, depth);
+      load_run({elements, rows, depth, ALONG_K, false}, row, run * run_length, depth);
 }

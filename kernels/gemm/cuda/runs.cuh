@@ -10,12 +10,11 @@ struct alignas(16) Run {
   element at[run_length];
 };
 
-template <bool aligned = false>
 Run load_run(Operand from, int row, int k, int k_end) {
   const element* first = address_of(from, row, k);
   const size_t stride = from.along_k ? 1 : from.rows;
   Run run{};
-  if (aligned && k + run_length <= k_end) {
+  if (from.along_k && from.aligned && k + run_length <= k_end) {
     run = *reinterpret_cast<const Run*>(first);
   } else if (k + run_length <= k_end) {
     for (int i = 0; i < run_length; ++i) run.at[i] = first[i * stride];

@@ -26,7 +26,9 @@ struct Operand {
 
   // Boxes of `lines` whole lines, swizzled for wgmma.
   CUtensorMap swizzled_boxes(std::size_t lines) const;
-  CUtensorMap plain_boxes(std::size_t lines, std::size_t width) const;
+  // Boxes of one in every `combs` lines, from line `comb` on. See raw_layout.cuh.
+  CUtensorMap plain_boxes(std::size_t lines, std::size_t width, std::size_t comb,
+                          std::size_t combs) const;
 };
 
 inline Operand operand_a(const Gemm& gemm, const Operands& operands) {

@@ -1,16 +1,10 @@
-// How a warp's sixteen rows leave wgmma.cu: through shared memory, a 128-byte line of each at a
-// time. With C_BY_BOX the copy engine takes them from there, while the warp starts its next tile.
+// How a warp's sixteen rows leave wgmma.cu: through shared memory, so that C is written in whole
+// lines. C_BY_BOX says that the copy engine can reach C.
 #include "kernels/gemm/cuda/hopper.cuh"
 #include "kernels/gemm/tensor/matrices.cl"
 
 using Sums = float[TILE_N / 2];
 using Outbox = char[2][16][line_bytes];
-
-#if C_BY_BOX
-using Staged = element;
-#else
-using Staged = float;
-#endif
 
 template <class T>
 struct alignas(2 * sizeof(T)) Pair {
@@ -27,35 +21,64 @@ void prefetch_addends(const Output& out, int row, int column) {
   }
 }
 
-void store_sums(Sums& sums, Outbox& outbox, const Output& out, const TensorMap& c_map, int slice,
-                int row, int column) {
-  constexpr int width = line_bytes / sizeof(Staged);
-  const auto staged = [](float value) -> Staged { return C_BY_BOX ? narrow(value) : value; };
+// The copy engine takes each box from shared memory, while the warp goes on.
+void store_by_boxes(Sums& sums, Outbox& outbox, const Output& out, const TensorMap& c_map, int row,
+                    int column) {
+  constexpr int width = line_bytes / sizeof(element);
 #pragma unroll
   for (int first = 0; first < TILE_N; first += width) {
     auto& box = outbox[first / width % 2];
-    const auto at = [&](int y, int x) { return &box[y][x * sizeof(Staged) ^ y % 8 * 16]; };
 #pragma unroll
     for (int i = first / 2; i < (first + width) / 2; ++i) {
       sums[i] = finished(out, row + row_of(i), column + column_of(i), sums[i]);
     }
-    if (C_BY_BOX) first == 0 ? wait_for_stores<0>() : wait_for_stores<1>();
+    first == 0 ? wait_for_stores<0>() : wait_for_stores<1>();
 #pragma unroll
     for (int i = 0; i < width / 2; i += 2) {
-      *reinterpret_cast<Pair<Staged>*>(at(row_of(i), column_of(i))) = {
-          staged(sums[first / 2 + i]), staged(sums[first / 2 + i + 1])};
+      char* place = &box[row_of(i)][column_of(i) * sizeof(element) ^ row_of(i) % 8 * 16];
+      *reinterpret_cast<Pair<element>*>(place) = {narrow(sums[first / 2 + i]),
+                                                  narrow(sums[first / 2 + i + 1])};
     }
+    store_box(box, c_map, column + first, row);
+  }
+}
 
-    if (C_BY_BOX) {
-      store_box(box, c_map, column + first, row);
-    } else {
-      const int x = threadIdx.x % WARP;
-      float values[16];
-      __syncwarp();
-      for (int y = 0; y < 16; ++y) values[y] = *reinterpret_cast<Staged*>(at(y, x));
-      __syncwarp();
+// Eight rows at a time. Each store starts on a line of C, since L2 is slow to take part of a
+// sector.
+void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, int slice, int row, int column) {
+  constexpr int width = TILE_N > 128 ? TILE_N / 2 : TILE_N;
+  const auto at = [&](int y, int x) -> float& {
+    return reinterpret_cast<float*>(outbox)[y * 128 + (x ^ y % 4 * 8)];
+  };
 #pragma unroll
-      for (int y = 0; y < 16; ++y) store(out, slice, row + y, column + first + x, values[y]);
+  for (int part = 0; part < TILE_N / width * 2; ++part) {
+    const int first = part / 2 * width, top = row + part % 2 * 8;
+    __syncwarp();
+#pragma unroll
+    for (int i = first / 2 + part % 2 * 2; i < (first + width) / 2; i += 4) {
+      const auto value = [&](int j) {
+        return finished(out, row + row_of(j), column + column_of(j), sums[j]);
+      };
+      reinterpret_cast<Pair<float>&>(at(row_of(0), column_of(i) - first)) = {value(i),
+                                                                             value(i + 1)};
+    }
+    __syncwarp();
+#pragma unroll 2
+    for (int y = 0; y < 8; ++y) {
+      const int start = threadIdx.x % WARP - index_in(out, slice, top + y, column + first) % WARP;
+      float values[width / WARP + 1];
+      for (int i = 0; i <= width / WARP; ++i) values[i] = at(y, (start + i * WARP) & 127);
+#pragma unroll
+      for (int i = 0; i <= width / WARP; ++i) {
+        const int x = start + i * WARP;
+        store(out, slice, top + y, unsigned(x) < width ? column + first + x : out.n, values[i]);
+      }
     }
   }
+}
+
+void store_sums(Sums& sums, Outbox& outbox, const Output& out, const TensorMap& c_map, int slice,
+                int row, int column) {
+  C_BY_BOX ? store_by_boxes(sums, outbox, out, c_map, row, column)
+           : store_by_rows(sums, outbox, out, slice, row, column);
 }

@@ -50,9 +50,7 @@ void add_halving(Pipeline& pipeline, const Operand& a, const Operand& b, const S
   const Defines defines{{"THREADS", threads},
                         {"RUNS", values_per_thread / 8},
                         {"A_PANEL", panel(a)},
-                        {"B_PANEL", panel(b)},
-                        {"A_ALIGNED", a.along_k && a.aligned()},
-                        {"B_ALIGNED", b.along_k && b.aligned()}};
+                        {"B_PANEL", panel(b)}};
   pipeline.add(
       pipeline.source("kernels/gemm/cuda/halve.cu", "halve", defines),
       {.groups = {ceil_div(a.rows, panel(a)) + ceil_div(b.rows, panel(b)), slices, 1},
@@ -98,10 +96,12 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
   const Operand c{operands.output, stored, gemm.m, gemm.n, true};
   const bool c_by_box = c.aligned() && plan.slices == 1;
 
-  // The size of Shared: each stage has two barriers, and each of eight warps two boxes of C.
+  // The size of Shared: each stage has two barriers, each of eight warps two boxes of C, and
+  // the survey two words.
   const std::size_t stage_bytes = (hopper_tile_m + plan.tile_n) * line_bytes + 16;
   constexpr std::size_t outbox_bytes = line_bytes * 16 * 2 * 8;
-  const std::size_t stages = (device.info().local_memory_bytes - outbox_bytes) / stage_bytes;
+  constexpr std::size_t fixed_bytes = outbox_bytes + 16;
+  const std::size_t stages = (device.info().local_memory_bytes - fixed_bytes) / stage_bytes;
   Source source = pipeline.source("kernels/gemm/cuda/wgmma.cu", "gemm",
                                   {{"TILE_N", plan.tile_n},
                                    {"CLUSTER_M", plan.cluster_m},
@@ -120,7 +120,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
       kernel,
       {.groups = {blocks, 1, 1},
        .group_size = {384, 1, 1},
-       .dynamic_local_bytes = stages * stage_bytes + outbox_bytes,
+       .dynamic_local_bytes = stages * stage_bytes + fixed_bytes,
        .cluster_size = static_cast<unsigned>(cluster)},
       {a.swizzled_boxes(a.along_k ? hopper_tile_m / plan.cluster_n : 64),
        b.swizzled_boxes(b.along_k ? plan.tile_n / plan.cluster_m : 64),

@@ -4,11 +4,10 @@
 //
 // A stage holds one 128-byte line of every row: four parts, each one wgmma deep. In TF32, FP16 and
 // BF16 they are consecutive values of k. In float32 they are two high and two low, from halve.cu.
-#define WARP_N TILE_N
-
+#include "kernels/gemm/cuda/fallback.cuh"
 #include "kernels/gemm/cuda/halves.cuh"
+#include "kernels/gemm/cuda/survey.cuh"
 #include "kernels/gemm/cuda/tile_store.cuh"
-#include "kernels/gemm/tensor/fallback.cl"
 
 constexpr int tile_m = 128;
 constexpr int stage_depth = line_bytes / sizeof(element);
@@ -23,10 +22,12 @@ struct Shared {
   Stage stages[STAGES];
   Outbox outboxes[consumer_warps];
   Barrier full[STAGES], empty[STAGES];
+  Survey survey;
 };
 
 struct Tile {
   int row, column, slice, k_begin, k_end;
+  bool first;  // of its block
 };
 
 // Tiles go down a band of rows before they go across, so that those in flight share lines in L2.
@@ -46,7 +47,8 @@ void for_each_tile(int m, int n, int k, int slice_depth, Visit visit) {
                .column = int(x * CLUSTER_N + rank / CLUSTER_M) * TILE_N,
                .slice = slice,
                .k_begin = slice * slice_depth,
-               .k_end = min(k, (slice + 1) * slice_depth)});
+               .k_end = min(k, (slice + 1) * slice_depth),
+               .first = index < clusters});
   }
 }
 
@@ -128,17 +130,6 @@ bool unscale_sums(Sums& sums, const RowScale* rows, const RowScale* columns) {
   return !in_any_lane(!trusted);
 }
 
-void recompute(Operand a, Operand b, Output out, const Tile& tile, int row, ulong* fallen_back) {
-  Patch patch;
-  recompute_patch(patch, a, b, row, tile.column, tile.k_begin, tile.k_end, fallen_back);
-#pragma unroll
-  for (int i = 0; i < PATCH_ROWS * LANE_COLUMNS; ++i) {
-    const int y = row + i % PATCH_ROWS,
-              x = tile.column + i / PATCH_ROWS * WARP + threadIdx.x % WARP;
-    store(out, tile.slice, y, x, finished(out, y, x, patch[i % PATCH_ROWS][i / PATCH_ROWS]));
-  }
-}
-
 extern "C" __global__ void __launch_bounds__(384, 1)
     gemm(const __grid_constant__ TensorMap a_map, const __grid_constant__ TensorMap b_map,
          const __grid_constant__ TensorMap c_map, const RowScale* a_scales,
@@ -148,35 +139,48 @@ extern "C" __global__ void __launch_bounds__(384, 1)
   const bool producer = threadIdx.x == consumer_warps * WARP;
   if (producer) {
     prefetch(a_map), prefetch(b_map);
+    shared.survey.init();
     for (Barrier& full : shared.full) full.init(1);
     for (Barrier& empty : shared.empty) empty.init(consumer_warps * cluster_size);
   }
   publish_barriers<cluster_size>();
-  wait_for_previous_kernel();
   let_next_kernel_start();
 
+  // The survey ends during a block's first tile. If it goes against the split, no more is loaded.
   RingPosition<STAGES> at;
+  const auto suited = [&] { return !FLOAT32 || shared.survey.suits_split(); };
   if (warp >= consumer_warps) {
     shrink_registers_to<40>();
+    if (FLOAT32 && warp == consumer_warps + 1) shared.survey.take(OPERAND_A, OPERAND_B);
     if (!producer) return;
-    for_each_tile(m, n, k, slice_depth,
-                  [&](const Tile& tile) { produce(shared, at, a_map, b_map, tile); });
+    wait_for_previous_kernel();
+    for_each_tile(m, n, k, slice_depth, [&](const Tile& tile) {
+      if (tile.first || suited()) produce(shared, at, a_map, b_map, tile);
+    });
     // The block must outlive its neighbour's last arrivals.
     for (int i = 0; i < STAGES; ++i, at.advance()) shared.empty[at.stage].wait(at.phase ^ 1);
   } else {
     grow_registers_to<232>();
+    wait_for_previous_kernel();
     const Output out = OUTPUT;
     for_each_tile(m, n, k, slice_depth, [&](const Tile& tile) {
       const int row = tile.row + 16 * warp;
-      prefetch_addends(out, row, tile.column);
-      Sums sums;
-      consume(sums, shared, at, tile, warp);
-      if (!FLOAT32 || unscale_sums(sums, a_scales + tile.slice * scales_per_slice(m) + row,
-                                   b_scales + tile.slice * scales_per_slice(n) + tile.column)) {
-        store_sums(sums, shared.outboxes[warp], out, c_map, tile.slice, row, tile.column);
-      } else {
-        recompute(OPERAND_A, OPERAND_B, out, tile, row, fallen_back);
+      if (tile.first || suited()) {
+        prefetch_addends(out, row, tile.column);
+        Sums sums;
+        consume(sums, shared, at, tile, warp);
+        if (!FLOAT32 ||
+            suited() && unscale_sums(sums, a_scales + tile.slice * scales_per_slice(m) + row,
+                                     b_scales + tile.slice * scales_per_slice(n) + tile.column)) {
+          return store_sums(sums, shared.outboxes[warp], out, c_map, tile.slice, row, tile.column);
+        }
       }
+      fall_back(
+          OPERAND_A, OPERAND_B, row, tile.column, tile.k_begin, tile.k_end, fallen_back,
+          [&](int y, int x, float sum) { return finished(out, row + y, tile.column + x, sum); },
+          [&](int y, int x, float value) {
+            store(out, tile.slice, row + y, tile.column + x, value);
+          });
     });
     wait_for_stores<0>();
   }

@@ -37,6 +37,7 @@ typedef struct {
   int rows;
   int depth;
   bool along_k;
+  bool aligned;  // its stride is a multiple of 16 bytes
 } Operand;
 
 // Rows past the edge repeat the last one: what is computed from them is never stored.
@@ -44,6 +45,13 @@ INLINE __global const element* address_of(Operand operand, int row, int k) {
   row = min(row, operand.rows - 1);
   if (operand.along_k) return operand.elements + (ulong)(uint)row * (uint)operand.depth + (uint)k;
   return operand.elements + (uint)row + (ulong)(uint)k * (uint)operand.rows;
+}
+
+INLINE bool all_finite(const float* sums, int count) {
+  float zero_if_finite = 0;
+#pragma unroll
+  for (int i = 0; i < count; ++i) zero_if_finite = fma(sums[i], 0.0f, zero_if_finite);
+  return zero_if_finite == 0;
 }
 
 // Where sums go. When K is cut into slices, that is each slice's own float matrix, and reduce.cl
@@ -62,8 +70,8 @@ typedef struct {
   __global const element *a, __global const element *b, int k, __global ulong *fallen_back, \
       OUTPUT_PARAMETERS
 // clang-format off
-#define OPERAND_A {a, m, k, A_ALONG_K}
-#define OPERAND_B {b, n, k, B_ALONG_K}
+#define OPERAND_A {a, m, k, A_ALONG_K, A_ALIGNED}
+#define OPERAND_B {b, n, k, B_ALONG_K, B_ALIGNED}
 #define OUTPUT {c, bias, m, n, alpha, beta}
 // clang-format on
 

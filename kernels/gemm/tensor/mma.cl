@@ -3,13 +3,14 @@
 //
 // Each warp works alone: it loads its fragments straight from global memory, a step ahead, and
 // splits them in registers. A work-group's warps cover WARPS_M × WARPS_N tiles of C and WARPS_K
-// stretches of K, and meet only to add up those stretches.
-#include "kernels/gemm/tensor/bands.cl"
-#include "kernels/gemm/tensor/fallback.cl"
-#include "kernels/gemm/tensor/tf32_parts.cl"
-
+// stretches of K, and meet only to add up those stretches. A warp that cannot trust its split turns
+// to doubles.cl, and with IN_DOUBLES they all start there.
 #define BANDS_A (WARP_M / 8)
 #define BANDS_B (WARP_N / 8)
+
+#include "kernels/gemm/tensor/doubles.cl"
+#include "kernels/gemm/tensor/tf32_parts.cl"
+
 #define THREADS (WARPS_M * WARPS_N * WARPS_K * WARP)
 #define GROUP_M (WARPS_M * WARP_M)
 #define GROUP_N (WARPS_N * WARP_N)
@@ -17,14 +18,7 @@
 #define PASS_ROWS (WARP_M % 32 == 0 ? 32 : 16)
 #define STAGED_ROWS (WARPS_M * PASS_ROWS)
 
-typedef float Sums[BANDS_A / 2][BANDS_B][4];
 typedef float StagedRow[GROUP_N + 1];
-
-INLINE void load_step(Band* a_bands, Band* b_bands, Operand a, Operand b, int row, int column,
-                      int k, int k_end, bool whole) {
-  load_bands(a_bands, BANDS_A, a, A_BY_FOUR, row, k, k_end, whole);
-  load_bands(b_bands, BANDS_B, b, B_BY_FOUR, column, k, k_end, whole);
-}
 
 // Returns the least smallness so far.
 INLINE uint split_bands(Band* high, Band* low, const Band* bands, int count, uint least) {
@@ -60,59 +54,49 @@ INLINE void add_products(float* sums, const Band* a_high, const Band* a_low, con
 }
 
 // Returns whether the sums can be trusted.
-INLINE bool multiply_tile(Sums sums, Operand a, Operand b, int row, int column, int k_begin,
-                          int k_end) {
-  Band a_next[BANDS_A], a_high[BANDS_A], a_low[BANDS_A];
-  Band b_next[BANDS_B], b_high[BANDS_B], b_low[BANDS_B];
+INLINE bool multiply_in_parts(BandSums sums, Operand a, Operand b, int row, int column, int k_begin,
+                              int k_end) {
+  Step next, high, low;
   uint least = smallness(0);
-  load_step(a_next, b_next, a, b, row, column, k_begin, k_end, false);
+  load_step(&next, BANDS_A, a, b, row, column, k_begin, k_end, false);
 
   for (int k = k_begin; k < k_end; k += STEP) {
-    least = split_bands(a_high, a_low, a_next, BANDS_A, least);
-    least = split_bands(b_high, b_low, b_next, BANDS_B, least);
-    if (k + 2 * STEP <= k_end) {
-      load_step(a_next, b_next, a, b, row, column, k + STEP, k_end, true);
-    } else if (k + STEP < k_end) {
-      load_step(a_next, b_next, a, b, row, column, k + STEP, k_end, false);
-    }
+    least = split_bands(high.a, low.a, next.a, BANDS_A, least);
+    least = split_bands(high.b, low.b, next.b, BANDS_B, least);
+    load_next_step(&next, BANDS_A, a, b, row, column, k, k_end);
 
 #pragma unroll
     for (int i = 0; i < BANDS_A / 2; ++i) {
 #pragma unroll
       for (int j = 0; j < BANDS_B; ++j) {
-        add_products(sums[i][j], a_high + 2 * i, a_low + 2 * i, b_high + j, b_low + j);
+        add_products(sums[i][j], high.a + 2 * i, low.a + 2 * i, high.b + j, low.b + j);
       }
     }
   }
 
-  return can_trust(&sums[0][0][0], BANDS_A * BANDS_B * 2, least);
+  return !in_any_lane(too_small(least) || !all_finite(&sums[0][0][0], BANDS_A * BANDS_B * 2));
 }
 
-INLINE void stage_sums(IN_LOCAL StagedRow* to, int x, Sums sums, int pass) {
-  const int lane = get_local_id(0) % WARP;
+// Stages one 16-row piece of the sums, which is the `i`th of its pass.
+INLINE void stage_piece(IN_LOCAL StagedRow* to, int x, float (*piece)[4], int bands_a, int i,
+                        Operand a, Operand b) {
 #pragma unroll
-  for (int band = 0; band < PASS_ROWS / 8; ++band) {
-    const int y = row_in_tile(band, lane / 4, A_ALONG_K, A_BY_FOUR);
-#pragma unroll
-    for (int i = 0; i < BANDS_B * 2; ++i) {
-      to[y][x + row_in_tile(i / 2, lane % 4 * 2 + i % 2, B_ALONG_K, B_BY_FOUR)] =
-          sums[pass / 16 + band / 2][i / 2][band % 2 * 2 + i % 2];
-    }
+  for (int j = 0; j < BANDS_B * 4; ++j) {
+    to[row_of_sum(a, bands_a, i, j % 4)][x + column_of_sum(b, j / 4, j % 4)] = piece[j / 4][j % 4];
   }
 }
 
-INLINE void stage_recomputed(IN_LOCAL StagedRow* to, int x, Operand a, Operand b, int row,
-                             int column, int k_begin, int k_end, __global ulong* fallen_back) {
-  const int lane = get_local_id(0) % WARP;
+// A piece at a time, as doubles take twice the registers.
+INLINE void stage_fallback(IN_LOCAL StagedRow* to, int x, Operand a, Operand b, int row, int column,
+                           int k_begin, int k_end, __global ulong* fallen_back) {
 #pragma unroll 1
-  for (int y = 0; y < PASS_ROWS; y += PATCH_ROWS) {
-    Patch patch;
-    recompute_patch(patch, a, b, row + y, column, k_begin, k_end, fallen_back);
-#pragma unroll
-    for (int i = 0; i < PATCH_ROWS; ++i) {
-      if (lane < WARP_N) to[y + i][x + lane] = patch[i][0];
-    }
+  for (int y = 0; y < PASS_ROWS; y += 16) {
+    BandSums sums;
+    multiply_in_doubles(sums, 2, a, b, row + y, column, k_begin, k_end);
+    stage_piece(to + y, x, sums[0], 2, 0, a, b);
   }
+  count_fallback(fallen_back, min(PASS_ROWS, a.rows - row), min(WARP_N, b.rows - column),
+                 k_end - k_begin);
 }
 
 // Adds up the stretches of K. A work-item keeps to one column.
@@ -153,17 +137,22 @@ __kernel GROUP_SHAPE(THREADS, 1, RESIDENT) void mma(int warp_depth, PRODUCT_PARA
   const int k_begin = stretch * warp_depth, k_end = min(k, k_begin + warp_depth);
 
   prefetch_bias(out, column + get_local_id(0) % WARP);
-  Sums sums = {0};
-  const bool trusted = multiply_tile(sums, from_a, from_b, row, column, k_begin, k_end);
+  BandSums sums = {0};
+  if (IN_DOUBLES) multiply_in_doubles(sums, BANDS_A, from_a, from_b, row, column, k_begin, k_end);
+  const bool trusted =
+      IN_DOUBLES || multiply_in_parts(sums, from_a, from_b, row, column, k_begin, k_end);
 
   IN_LOCAL StagedRow* own = staged + warp / WARPS_N * PASS_ROWS;
 #pragma unroll
   for (int pass = 0; pass < WARP_M; pass += PASS_ROWS) {
     if (pass > 0) barrier(CLK_LOCAL_MEM_FENCE);
     if (trusted) {
-      stage_sums(own, x, sums, pass);
+#pragma unroll
+      for (int i = 0; i < PASS_ROWS / 16; ++i) {
+        stage_piece(own, x, sums[pass / 16 + i], BANDS_A, i, from_a, from_b);
+      }
     } else {
-      stage_recomputed(own, x, from_a, from_b, row + pass, column, k_begin, k_end, fallen_back);
+      stage_fallback(own, x, from_a, from_b, row + pass, column, k_begin, k_end, fallen_back);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     store_staged(staged, out, group_row + pass, group_column);

@@ -20,6 +20,11 @@ Variant mma_rung(std::string name, Backend backend) {
                             });
 }
 
+Prepared unsplit(Prepared prepared) {
+  prepared.counters = [] { return Counters{{"fallback", 1}}; };
+  return prepared;
+}
+
 // OpenCL cannot reach wgmma, so there this rung is the top of the ladder.
 const bool registered =
     add_variant(mma_rung("mma", Backend::cuda)) && add_variant(mma_rung("split", Backend::opencl));
@@ -29,32 +34,29 @@ const bool registered =
 Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
                       const MmaPlan& plan) {
   Pipeline pipeline(gemm, device, operands, plan.slices);
-  const Defines defines{{"WARP_M", plan.warp_m},
-                        {"WARP_N", plan.warp_n},
-                        {"WARPS_M", plan.warps_m},
-                        {"WARPS_N", plan.warps_n},
-                        {"WARPS_K", plan.warps_k},
-                        {"STEP", plan.step()},
-                        {"RESIDENT", plan.resident()},
-                        {"A_BY_FOUR", plan.a_by_four(gemm)},
-                        {"B_BY_FOUR", plan.b_by_four(gemm)}};
+  const Defines defines{{"WARP_M", plan.warp_m},       {"WARP_N", plan.warp_n},
+                        {"WARPS_M", plan.warps_m},     {"WARPS_N", plan.warps_n},
+                        {"WARPS_K", plan.warps_k},     {"STEP", plan.step()},
+                        {"RESIDENT", plan.resident()}, {"IN_DOUBLES", plan.in_doubles}};
   pipeline.add_product(
       device.compile(pipeline.source("kernels/gemm/tensor/mma.cl", "mma", defines)),
       {.groups = {plan.tiles(gemm), plan.slices, 1}, .group_size = {32 * plan.warps(), 1, 1}},
       {as_int(plan.depth)});
-  return pipeline.finish(plan.label());
+  Prepared prepared = pipeline.finish(plan.label());
+  return plan.in_doubles ? unsplit(std::move(prepared)) : prepared;
 }
 
 Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
-  if (worth_splitting(gemm)) {
+  // Unlike wgmma.cu, mma.cl cannot store one tile while it multiplies the next.
+  const bool mostly_output = gemm.k < 128 && gemm.m * gemm.n > 1U << 17;
+  if (worth_splitting(gemm) && !mostly_output) {
     return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
   }
   const auto ladder = ladder_of(gemm, device.info().backend);
   const Variant* tuned = *std::ranges::find(ladder, "tuned", &Variant::name);
   Prepared prepared = tuned->prepare(gemm, device, operands);
   prepared.configuration.insert(0, "FMA ");
-  prepared.counters = [] { return Counters{{"fallback", 1}}; };
-  return prepared;
+  return unsplit(std::move(prepared));
 }
 
 }  // namespace ladder::gemm

@@ -14,17 +14,31 @@ double input_bytes(const Gemm& gemm) {
   return real(gemm.m + gemm.n) * real(gemm.k * element_bytes(gemm.precision));
 }
 
+double output_bytes(const Gemm& gemm) {
+  return real(gemm.m * gemm.n * element_bytes(gemm.precision)) * (gemm.beta != 0 ? 2 : 1);
+}
+
+bool adds_c(const Gemm& gemm, std::size_t slices) { return gemm.beta != 0 && slices == 1; }
+
+bool is_aligned(const Gemm& gemm) { return gemm.a_stride() % 4 == 0 && gemm.b_stride() % 4 == 0; }
+
 double memory_time(double bytes) { return bytes / 2.9e6; }
 
-double reduction_time(const Gemm& gemm, std::size_t slices) {
-  return slices == 1 ? 0 : 1.7 + real(slices) * real(gemm.m * gemm.n) * 8 / 4e6;
+// Two things overlap well, except where they take nearly as long.
+double overlapped(double first, double second) {
+  return std::pow(std::pow(first, 4) + std::pow(second, 4), 0.25);
+}
+
+// OpenCL cannot start a kernel while the one before it runs.
+double reduction_time(const Gemm& gemm, const DeviceInfo& device, std::size_t slices) {
+  const double launch = device.backend == Backend::cuda ? 2.9 : 5;
+  return slices == 1 ? 0 : launch + real(slices) * real(gemm.m * gemm.n) / 1.2e6;
 }
 
 // One read and one write, at least. Past L2's size it pays for rows that straddle sectors, and for
 // long rows, which it reads twice.
 double halving_time(const Gemm& gemm, std::size_t depth) {
-  const bool aligned = gemm.a_stride() % 4 == 0 && gemm.b_stride() % 4 == 0;
-  const double passes = input_bytes(gemm) < 25e6 ? 2 : aligned ? 2.3 : 3;
+  const double passes = input_bytes(gemm) < 25e6 ? 1.6 : is_aligned(gemm) ? 1.7 : 2.1;
   return memory_time((passes + (depth > longest_cached_row ? 1.6 : 0)) * input_bytes(gemm));
 }
 
@@ -37,32 +51,39 @@ std::size_t usable_units(const DeviceInfo& device, std::size_t cluster) {
 double time_of(const MmaPlan& plan, const Gemm& gemm, const DeviceInfo& device) {
   const std::size_t groups = ceil_div(plan.tiles(gemm) * plan.slices, device.compute_units);
   const auto loading = [](std::size_t rows, bool by_four, bool along_k) {
-    return real(rows) * (by_four ? 0.0028 : along_k ? 0.0058 : 0.0036);
+    return real(rows) * (by_four ? 0.0018 : along_k ? 0.0062 : 0.0044);
   };
-  const double warp_work = 0.0002 * real(plan.warp_m * plan.warp_n) +
+  const double area = real(plan.warp_m * plan.warp_n);
+  const double warps = real(groups * plan.warps());  // on a multiprocessor, in all
+  const double warp_work = 0.00018 * area +
                            loading(plan.warp_m, plan.a_by_four(gemm), !gemm.trans_a) +
                            loading(plan.warp_n, plan.b_by_four(gemm), gemm.trans_b);
-  const double work = real(groups * plan.warps()) / 4 * warp_work;  // for 16 values of k
+  const double work = warps / 4 * warp_work * real(plan.depth) / 16;
   // A warp waits for memory at each step, and other warps hide only part of that.
-  const double waits = real(ceil_div(groups, plan.resident()) * ceil_div(plan.depth, plan.step()));
-  const double loop =
-      std::max({0.4 * waits, real(plan.depth) / 16 * work, memory_time(input_bytes(gemm))});
-  return 3.6 + loop + 0.15 * waits + work + reduction_time(gemm, plan.slices);
+  const double waves = real(ceil_div(groups, plan.resident()));
+  const double waits = 0.56 * waves * real(ceil_div(plan.depth, plan.step()));
+  const double loop = overlapped(overlapped(waits, work), memory_time(input_bytes(gemm)));
+  return 3.7 + loop + 0.36 * waves + 0.00015 * warps * area +
+         reduction_time(gemm, device, plan.slices);
 }
 
 double time_of(const WgmmaPlan& plan, const Gemm& gemm, const DeviceInfo& device) {
   const bool halved = gemm.precision == Precision::f32;
   const double waves = real(ceil_div(plan.tiles(gemm), device.compute_units));
   const double width = real(plan.tile_n);
-  const double steps = real(plan.depth * element_bytes(gemm.precision)) / 128;
-  double step = std::max(0.28, halved ? 0.1 + 0.003 * width : 0.14 + 0.0021 * width);
+  const double steps =
+      real(ceil_div(std::min(plan.depth, gemm.k) * element_bytes(gemm.precision), 128));
+  double step = std::max(0.29, halved ? 0.12 + 0.0031 * width : 0.14 + 0.0021 * width);
   // Sharing an operand saves a little power, and more for the wider one. A cluster starts later.
   step *= plan.cluster_m > 1 ? 0.98 : plan.cluster_n > 1 ? 0.985 : 1;
-  const double start = plan.cluster_m * plan.cluster_n > 1 ? 6 : 5;
-  const double loop =
-      std::max(waves * (steps * step + 0.015 * width), memory_time(input_bytes(gemm)));
+  const double start = plan.cluster_m * plan.cluster_n > 1 ? 7.2 : 6.7;
+  const bool by_rows = plan.slices > 1 || gemm.n % 4 != 0;
+  const double storing =
+      width * (0.015 + (by_rows ? 0.012 : 0) + (adds_c(gemm, plan.slices) ? 0.02 : 0));
+  const double loop = overlapped(waves * (steps * step + storing),
+                                 memory_time(input_bytes(gemm) + output_bytes(gemm)));
   return start + (halved ? halving_time(gemm, plan.depth) : 0) + loop +
-         reduction_time(gemm, plan.slices);
+         reduction_time(gemm, device, plan.slices);
 }
 
 double time_of(const FusedPlan& plan, const Gemm& gemm, const DeviceInfo& device) {
@@ -70,13 +91,14 @@ double time_of(const FusedPlan& plan, const Gemm& gemm, const DeviceInfo& device
   const std::size_t units = usable_units(device, plan.cluster);
   const double waves = real(ceil_div(blocks, units));
   const double width = real(plan.tile_n);
-  const double block = 1.2 + real(plan.depth) / 32 * (0.3 + 0.0055 * width) + 0.018 * width;
-  const double summing = plan.cluster > 1 ? 0.6 + 0.1 * real(plan.cluster) : 0;
+  const double step = 0.29 + 0.0056 * width + (is_aligned(gemm) ? 0 : 0.15);
+  const double block =
+      0.8 + real(plan.depth) / 32 * step + width * (adds_c(gemm, plan.slices) ? 0.06 : 0.042);
+  const double summing = plan.cluster > 1 ? 0.7 : 0;
   // A last wave that is part empty cannot draw the whole bandwidth.
   const double memory = memory_time(input_bytes(gemm)) * (1 + 0.5 * (waves - 1) / waves);
-  // Work and memory overlap well, except where they are nearly equal.
-  const double both = std::pow(std::pow(waves * block, 4) + std::pow(memory, 4), 0.25);
-  return 3.6 + both + waves * summing + reduction_time(gemm, plan.slices);
+  return 4.6 + overlapped(waves * block, memory) + waves * summing +
+         reduction_time(gemm, device, plan.slices);
 }
 
 }  // namespace ladder::gemm

@@ -19,11 +19,16 @@ Pipeline::Pipeline(const Gemm& gemm, Device& device, const Operands& operands, s
 }
 
 Source Pipeline::source(std::string_view path, std::string entry, Defines defines) const {
+  const auto aligned = [&](std::size_t stride) {
+    return stride * element_bytes(gemm_.precision) % 16 == 0;
+  };
   defines.insert({{"FLOAT32", gemm_.precision == Precision::f32},
                   {"FLOAT16", gemm_.precision == Precision::f16},
                   {"BFLOAT16", gemm_.precision == Precision::bf16},
                   {"A_ALONG_K", !gemm_.trans_a},
                   {"B_ALONG_K", gemm_.trans_b},
+                  {"A_ALIGNED", aligned(gemm_.a_stride())},
+                  {"B_ALIGNED", aligned(gemm_.b_stride())},
                   {"HAS_BETA", gemm_.beta != 0},
                   {"HAS_BIAS", gemm_.bias},
                   {"SLICED", slices_ > 1}});

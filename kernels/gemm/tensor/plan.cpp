@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <vector>
 
@@ -11,6 +12,9 @@
 
 namespace ladder::gemm {
 namespace {
+
+// A product this thin is all loading, which mma.cl does best.
+constexpr std::size_t widest_left_to_mma = 16;
 
 // Adds the plan with K whole, and with K cut into about each of `counts` slices. A slice is made of
 // `stretches` stretches, whose depth is a multiple of `step`.
@@ -26,16 +30,26 @@ void add_cuts(std::vector<Plan>& plans, Plan plan, std::size_t k, std::set<std::
   }
 }
 
-std::vector<MmaPlan> mma_plans(const Gemm& gemm, const DeviceInfo& device) {
-  // For each warp tile: layouts whose warps share K, for few tiles, and some that share operands.
-  const std::vector<MmaPlan> layouts{
-      {16, 8, 1, 1, 8},  {16, 8, 1, 1, 16}, {32, 8, 1, 1, 8},   {32, 8, 1, 1, 16},
-      {32, 8, 4, 1, 2},  {16, 16, 1, 1, 8}, {16, 16, 1, 4, 2},  {32, 16, 1, 1, 16},
-      {32, 16, 4, 1, 2}, {16, 32, 1, 1, 8}, {16, 32, 1, 1, 16}, {16, 32, 1, 4, 2},
-      {32, 32, 1, 1, 8}, {32, 32, 2, 2, 1}, {48, 32, 1, 1, 4},  {48, 32, 1, 1, 8},
-      {64, 32, 1, 2, 2}, {64, 32, 1, 1, 8}, {64, 32, 1, 4, 1}};
+// Layouts whose warps share K, for few tiles, and some whose warps share operands in L1.
+std::vector<MmaPlan> mma_layouts() {
+  std::vector<MmaPlan> layouts{{32, 8, 4, 1, 2},  {16, 16, 1, 4, 2}, {16, 16, 2, 2, 1},
+                               {32, 16, 4, 1, 2}, {16, 32, 1, 4, 2}, {16, 32, 2, 2, 1},
+                               {32, 32, 1, 2, 2}, {32, 32, 2, 2, 1}, {64, 32, 1, 4, 2},
+                               {64, 32, 1, 4, 1}};
+  constexpr std::array<std::pair<std::size_t, std::size_t>, 8> tiles{
+      {{16, 8}, {32, 8}, {16, 16}, {32, 16}, {16, 32}, {32, 32}, {48, 32}, {64, 32}}};
+  for (const auto& [warp_m, warp_n] : tiles) {
+    for (const std::size_t warps_k : {4, 8, 16}) layouts.push_back({warp_m, warp_n, 1, 1, warps_k});
+  }
+  return layouts;
+}
+
+std::vector<MmaPlan> mma_plans(const Gemm& gemm, const DeviceInfo& device, bool in_doubles) {
   std::vector<MmaPlan> plans;
-  for (const MmaPlan& plan : layouts) {
+  for (MmaPlan plan : mma_layouts()) {
+    plan.in_doubles = in_doubles;
+    // In doubles the largest tile has too few registers left to be quick.
+    if (plan.resident() == 0 || (in_doubles && plan.warp_m == 64)) continue;
     const std::size_t room = device.compute_units * plan.resident() / plan.tiles(gemm);
     // Where there is no room, a few slices can still even out a small count of waves.
     const std::size_t most = room == 0 && gemm.m * gemm.n < 1U << 20 ? 4 : room;
@@ -59,7 +73,6 @@ std::vector<WgmmaPlan> wgmma_plans(const Gemm& gemm, const DeviceInfo& device) {
 }
 
 std::vector<FusedPlan> fused_plans(const Gemm& gemm, const DeviceInfo& device) {
-  if (gemm.k < least_fused_k || gemm.a_stride() % 4 != 0 || gemm.b_stride() % 4 != 0) return {};
   std::vector<FusedPlan> plans;
   const std::size_t flat_rows = std::min(gemm.m, gemm.n);
   std::set<std::size_t> widths;
@@ -84,8 +97,11 @@ Plan quickest(const std::vector<Plan>& plans, const Gemm& gemm, const DeviceInfo
 }  // namespace
 
 std::size_t MmaPlan::resident() const {
-  const std::size_t area = warp_m * warp_n;
-  const std::size_t warps_that_fit = area > 1024 ? 8 : area > 128 ? 16 : 24;
+  const std::size_t sums = warp_m * warp_n * (in_doubles ? 2 : 1) / 32;  // a lane's registers
+  const std::size_t warps_that_fit = sums > 32                   ? 8
+                                     : sums == 32 && !in_doubles ? 12
+                                     : sums > 4                  ? 16
+                                                                 : 24;
   return warps_that_fit / warps();
 }
 
@@ -103,8 +119,8 @@ bool MmaPlan::b_by_four(const Gemm& gemm) const {
 }
 
 std::string MmaPlan::label() const {
-  return fmt::format("mma {}x{}, warps {}x{}x{}, slices {}", warp_m, warp_n, warps_m, warps_n,
-                     warps_k, slices);
+  return fmt::format("{} {}x{}, warps {}x{}x{}, slices {}", in_doubles ? "doubles" : "mma", warp_m,
+                     warp_n, warps_m, warps_n, warps_k, slices);
 }
 
 std::size_t WgmmaPlan::tiles(const Gemm& gemm) const {
@@ -129,12 +145,11 @@ std::string FusedPlan::label() const {
 
 bool worth_splitting(const Gemm& gemm) {
   const bool by_vector = std::min(gemm.m, gemm.n) <= 2;
-  const bool mostly_output = gemm.k < least_halved_k && gemm.m * gemm.n > 1U << 17;
-  return gemm.k >= least_mma_k && !by_vector && !mostly_output;
+  return gemm.k >= least_split_k && !by_vector;
 }
 
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device) {
-  return quickest(mma_plans(gemm, device), gemm, device);
+  return quickest(mma_plans(gemm, device, false), gemm, device);
 }
 
 WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device) {
@@ -142,9 +157,12 @@ WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device) {
 }
 
 HopperPlan plan_on_hopper(const Gemm& gemm, const DeviceInfo& device) {
-  std::vector<HopperPlan> plans{plan_mma(gemm, device)};
-  if (gemm.k >= least_halved_k) plans.emplace_back(plan_wgmma(gemm, device));
-  std::ranges::copy(fused_plans(gemm, device), std::back_inserter(plans));
+  // Hopper multiplies doubles as fast as mma.sync does three TF32 products, with nothing to split.
+  std::vector<HopperPlan> plans{quickest(mma_plans(gemm, device, true), gemm, device),
+                                plan_wgmma(gemm, device)};
+  if (std::min(gemm.m, gemm.n) > widest_left_to_mma) {
+    plans.emplace_back(quickest(fused_plans(gemm, device), gemm, device));
+  }
   return std::ranges::min(plans, {}, [&](const HopperPlan& any) {
     return std::visit([&](const auto& plan) { return time_of(plan, gemm, device); }, any);
   });

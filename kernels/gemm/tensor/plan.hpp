@@ -12,11 +12,9 @@
 
 namespace ladder::gemm {
 
-// The split loses up to 10 roundings a product, and mma.cl's truncation 22 more. The float32 bound
-// allows K + 2. The wgmma kernels truncate longer sums, and need more K to stay near SGEMM's error.
-constexpr std::size_t least_mma_k = 32;
-constexpr std::size_t least_halved_k = 128;
-constexpr std::size_t least_fused_k = 192;
+// The split loses up to 10 roundings a product, and truncation 22 more. The float32 bound allows
+// K + 2.
+constexpr std::size_t least_split_k = 32;
 
 constexpr std::size_t hopper_tile_m = 128;
 // Past this, the rows that halve.cu has in hand no longer fit in registers and L2.
@@ -29,8 +27,9 @@ struct MmaPlan {
   std::size_t warps_m = 0;  // a work-group's warps
   std::size_t warps_n = 0;
   std::size_t warps_k = 0;
-  std::size_t slices = 0;  // work-groups that share a tile
-  std::size_t depth = 0;   // a warp's stretch of K
+  std::size_t slices = 0;   // work-groups that share a tile
+  std::size_t depth = 0;    // a warp's stretch of K
+  bool in_doubles = false;  // with no split
 
   std::size_t warps() const { return warps_m * warps_n * warps_k; }
   std::size_t step() const { return warp_m + warp_n <= 40 ? 32 : 16; }  // as registers allow
@@ -71,7 +70,7 @@ using HopperPlan = std::variant<MmaPlan, WgmmaPlan, FusedPlan>;
 // In float32. If not, the split is not accurate enough, or plain FMA is faster.
 bool worth_splitting(const Gemm& gemm);
 
-// These need a K of at least least_mma_k in float32, and of 1 otherwise.
+// These need a K of at least least_split_k in float32, and of 1 otherwise.
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device);
 WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device);
 HopperPlan plan_on_hopper(const Gemm& gemm, const DeviceInfo& device);

@@ -22,13 +22,13 @@ INLINE void add_to_counter(__global ulong* counter, ulong amount) {
 }
 
 // One float, or four from an aligned address. Their neighbours come next, so L2 fetches them too.
-INLINE float load_one(__global const float* from) {
+INLINE float load_one(__global const void* from) {
   float value;
   asm volatile("ld.global.nc.L2::256B.f32 %0, [%1];" : "=f"(value) : "l"(from));
   return value;
 }
 
-INLINE void load_four(float* to, __global const float* from) {
+INLINE void load_four(float* to, __global const void* from) {
   asm volatile("ld.global.nc.L2::256B.v4.f32 {%0, %1, %2, %3}, [%4];"
                : "=f"(to[0]), "=f"(to[1]), "=f"(to[2]), "=f"(to[3])
                : "l"(from));
@@ -42,6 +42,21 @@ INLINE void mma_tf32(float* d, const float* a_upper, const float* a_lower, const
       : "+f"(d[0]), "+f"(d[1]), "+f"(d[2]), "+f"(d[3])
       : "r"(as_uint(a_upper[0])), "r"(as_uint(a_lower[0])), "r"(as_uint(a_upper[1])),
         "r"(as_uint(a_lower[1])), "r"(as_uint(b[0])), "r"(as_uint(b[1])));
+}
+
+// The same in doubles, with an `a` of 16×4 and a `b` of 4×8: a lane holds one value of k.
+INLINE void mma_f64(double* d, double a_upper, double a_lower, double b) {
+#if __CUDA_ARCH__ >= 900
+  asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
+      " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+      : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+      : "d"(a_upper), "d"(a_lower), "d"(b));
+#else
+  asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%4}, {%6}, {%0, %1};"
+      "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%2, %3}, {%5}, {%6}, {%2, %3};"
+      : "+d"(d[0]), "+d"(d[1]), "+d"(d[2]), "+d"(d[3])
+      : "d"(a_upper), "d"(a_lower), "d"(b));
+#endif
 }
 
 // Lets the next kernel be set up while this one runs. That one calls wait_for_previous_kernel().

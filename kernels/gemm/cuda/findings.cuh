@@ -1,0 +1,61 @@
+// Whether the split suits the data, from a sample of short stretches of its dot products. The split
+// loses some three roundings of each product, while FMA loses one of each partial sum. So FMA is
+// the more accurate where it has little to round. Plain C++, so that the host can test it.
+constexpr int survey_patches = 4;
+constexpr int patch_stretches = 8;
+constexpr int stretch_terms = 32;
+
+// A stretch's products, or some of them.
+struct Stretch {
+  float sum = 0, squares = 0, largest_square = 0;
+  int terms = 0;  // that are not zero
+
+  void add(float product) {
+    sum += product;
+    squares += product * product;
+    largest_square = fmaxf(largest_square, product * product);
+    terms += product != 0 ? 1 : 0;
+  }
+
+  // By chance, so does one in four of random stretches.
+  bool cancels() const { return 8 * sum * sum < squares; }
+  // So is one in two of log-normal stretches, and one in two hundred of normal ones.
+  bool is_dominated() const {
+    return 4 * terms > 3 * stretch_terms && 4 * largest_square > 3 * squares;
+  }
+};
+
+inline bool has_low_part(unsigned bits) { return (bits & 0x1FFFU) != 0; }
+
+// How many of an operand's values are not zero.
+struct Density {
+  int values = 0, nonzero = 0;
+
+  float share() const {
+    return values == 0 ? 1 : static_cast<float>(nonzero) / static_cast<float>(values);
+  }
+
+  // A patch of zeros alone is the empty part of a matrix, and says nothing about the rest.
+  void add_patch(int count) {
+    values += count > 0 ? patch_stretches * stretch_terms : 0;
+    nonzero += count;
+  }
+};
+
+struct Findings {
+  Density a, b;
+  int cancelled = 0, dominated = 0;  // stretches
+  bool has_low_parts = false;
+
+  bool suit_split(float m, float n, float k) const {
+    // When C is small an SGEMM cuts K to fill the GPU, and its shorter sums are harder to match.
+    const float sgemm_slices = fmaxf(1, fminf(0x1p22F / (m * n), k / 128));
+    const bool few_terms = k * a.share() * b.share() < 16 * fminf(4, sgemm_slices);
+    const bool short_sums = k < 192 * sgemm_slices;
+
+    constexpr int stretches = survey_patches * patch_stretches;
+    const bool cancelling = 4 * cancelled > 3 * stretches;
+    const bool heavy_tailed = 10 * dominated > 3 * stretches;
+    return !has_low_parts || !(few_terms || cancelling || (heavy_tailed && short_sums));
+  }
+};

@@ -1,0 +1,100 @@
+// The rule that turns the split away from data on which FMA is the more accurate.
+#include <gtest/gtest.h>
+
+#include <bit>
+#include <cmath>
+#include <functional>
+
+#include "kernels/inputs.hpp"
+
+namespace ladder::gemm {
+namespace {
+
+#include "kernels/gemm/cuda/findings.cuh"
+
+constexpr int patch_values = patch_stretches * stretch_terms;
+constexpr int sample_values = survey_patches * patch_values;
+constexpr int seeds = 200;
+
+using Change = std::function<float(int index, float value)>;
+
+float unchanged(int /*index*/, float value) { return value; }
+
+// What survey.cuh does with a warp.
+Findings survey(Distribution input, int seed, const Change& change) {
+  const HostArray a = random_array(Precision::f32, sample_values, input, 2 * seed);
+  const HostArray b = random_array(Precision::f32, sample_values, input, 2 * seed + 1);
+  Findings findings;
+  for (int patch = 0; patch < sample_values; patch += patch_values) {
+    int a_count = 0;
+    int b_count = 0;
+    for (int first = patch; first < patch + patch_values; first += stretch_terms) {
+      Stretch stretch;
+      for (int i = first; i < first + stretch_terms; ++i) {
+        const float x = change(i, a.as<float>()[i]);
+        // Along K, a row of `cancelling` alternates in sign and a column does not.
+        const float raw = b.as<float>()[i];
+        const float y = change(i, input == Distribution::cancelling ? std::abs(raw) : raw);
+        stretch.add(x * y);
+        a_count += x != 0 ? 1 : 0;
+        b_count += y != 0 ? 1 : 0;
+        findings.has_low_parts |=
+            has_low_part(std::bit_cast<unsigned>(x) | std::bit_cast<unsigned>(y));
+      }
+      findings.cancelled += stretch.cancels() ? 1 : 0;
+      findings.dominated += stretch.is_dominated() ? 1 : 0;
+    }
+    findings.a.add_patch(a_count);
+    findings.b.add_patch(b_count);
+  }
+  return findings;
+}
+
+// For how many seeds the split goes ahead on a product of n³.
+int times_split(float n, Distribution input, const Change& change = unchanged) {
+  int count = 0;
+  for (int seed = 0; seed < seeds; ++seed) {
+    count += survey(input, seed, change).suit_split(n, n, n) ? 1 : 0;
+  }
+  return count;
+}
+
+TEST(Survey, PassesOrdinaryDataAtAnySize) {
+  const auto rectified = [](int /*index*/, float value) { return std::fmax(value, 0.F); };
+  for (const float n : {512.F, 1024.F, 8192.F}) {
+    for (const Distribution input : {Distribution::uniform, Distribution::normal,
+                                     Distribution::positive, Distribution::integer}) {
+      EXPECT_EQ(times_split(n, input), seeds);
+      EXPECT_EQ(times_split(n, input, rectified), seeds);
+    }
+  }
+}
+
+TEST(Survey, TurnsAwaySparseDataOnlyWhereItsSumsHaveFewTerms) {
+  EXPECT_EQ(times_split(1024, Distribution::sparse), 0);
+  EXPECT_EQ(times_split(4096, Distribution::sparse), seeds);
+}
+
+TEST(Survey, TurnsAwayHeavyTailsOnlyWhereSumsAreShort) {
+  EXPECT_LE(times_split(768, Distribution::lognormal), seeds / 100);
+  EXPECT_EQ(times_split(1024, Distribution::lognormal), seeds);
+}
+
+TEST(Survey, TurnsAwayCancellingDataAtAnySize) {
+  for (const float n : {512.F, 8192.F}) EXPECT_EQ(times_split(n, Distribution::cancelling), 0);
+}
+
+TEST(Survey, PassesValuesThatTheHighPartsHoldExactly) {
+  const auto whole = [](int /*index*/, float value) { return std::round(value); };
+  EXPECT_EQ(times_split(512, Distribution::cancelling, whole), seeds);
+  EXPECT_EQ(times_split(512, Distribution::sparse, whole), seeds);
+}
+
+TEST(Survey, DoesNotTakeAnEmptyBlockForSparseData) {
+  const auto one_block = [](int index, float value) { return index < patch_values ? value : 0; };
+  EXPECT_EQ(times_split(512, Distribution::normal, one_block), seeds);
+  EXPECT_EQ(times_split(512, Distribution::normal, [](int, float) { return 0.F; }), seeds);
+}
+
+}  // namespace
+}  // namespace ladder::gemm
