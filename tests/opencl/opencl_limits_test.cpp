@@ -49,8 +49,8 @@ TEST(OpenCl, AnOutputWithNoRoomForItsGuardBandsIsRefusedUpFront) {
 }
 
 Outcome run_on_version(const std::string& version, const std::string& flag) {
-  return run({"env", "LD_PRELOAD=" OTHER_OPENCL_VERSION_PATH, "DEVICE_VERSION=" + version,
-              BENCH_PATH, flag});
+  const std::string library = OTHER_OPENCL_VERSION_PATH;
+  return run({"env", "LD_PRELOAD=" + library, "DEVICE_VERSION=" + version, BENCH_PATH, flag});
 }
 
 TEST(OpenCl, ADeviceOlderThanVersion12IsSetAside) {
