@@ -10,6 +10,7 @@ namespace ladder::gemm::cpu {
 namespace {
 
 constexpr std::size_t first_level_bytes = 32U << 10;
+constexpr std::size_t last_level_bytes = 64U << 20;
 constexpr std::size_t widest_block = 4096;
 constexpr std::size_t deepest_block = 2048;
 constexpr std::size_t few_rows = 96;
@@ -42,14 +43,19 @@ Blocks blocks_of(std::size_t size, std::size_t depth, const Layout& part,
 
 Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geometry) {
   const bool has_rows = !part.b_along_k || whole.n == 1 || whole.k == 1;
-  const bool is_cached = part.k * part.n <= geometry.block_size;
+  const bool is_cached = part.k * part.n <= 2 * geometry.block_size;
   const bool is_tiny = part.k * whole.n * part.element_bytes <= first_level_bytes;
   const bool aligned = whole.n % geometry.lanes == 0;
+  // Wider tiles use up their cache lines at once, and do not come back for the rest.
   const bool collides =
+      geometry.tile_columns * part.element_bytes <= cache_line_bytes &&
       rows_collide(std::min<std::size_t>(part.k, 32), whole.n * part.element_bytes);
 
-  // One strip reads B once, so it only has to stream in: a few long rows at a time.
-  if (has_rows && part.m <= geometry.tile_rows && (!is_cached || collides)) {
+  // One strip reads B once, so it only has to stream in: a few long rows at a time. Even those
+  // collide with a handful of rows of C, if there are too few of them to drift apart.
+  const bool is_one_strip = part.m <= geometry.tile_rows && part.n > geometry.tile_columns;
+  const bool is_cramped = collides && !aligned && part.m > 3 && part.k <= 64;
+  if (has_rows && is_one_strip && (!is_cached || collides) && !is_cramped) {
     return blocks_of(8 * std::min(std::max<std::size_t>(part.n, 1024), widest_block), 8, part,
                      geometry);
   }
@@ -59,11 +65,11 @@ Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geom
   if (part.m <= few_rows) {
     const std::size_t very_few = std::max<std::size_t>(24, geometry.tile_columns);
     const std::size_t most_in_place = very_few / (aligned ? 1 : 2) / (collides ? 2 : 1);
-    const bool in_place = has_rows && (is_tiny || part.m <= most_in_place);
+    const bool in_place = has_rows && (is_tiny || (part.m <= most_in_place && !is_cramped));
     const std::size_t depth = in_place ? std::max<std::size_t>(32, geometry.tile_columns) : 128;
     Blocks blocks = blocks_of(geometry.block_size / 2, depth, part, geometry);
     blocks.pack_b = !in_place;
-    blocks.fetch_ahead = !is_cached;
+    blocks.fetch_ahead = !is_cached && !(in_place && part.m <= geometry.tile_rows);
     return blocks;
   }
 
@@ -76,11 +82,11 @@ Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geom
 
 }  // namespace
 
-Blocks dot_blocks(const Layout& part, const Geometry& geometry) {
+Blocks dot_blocks(const Layout& part, const Layout& whole, const Geometry& geometry) {
   return {.columns = part.n,
           .depth = even_block(part.k, geometry.block_size / 2 / part.n, geometry.lanes),
           .pack_b = !part.b_along_k,
-          .fetch_ahead = part.n > 1 && part.m * part.k > geometry.block_size};
+          .fetch_ahead = part.n > 1 && whole.m * whole.k * whole.element_bytes > last_level_bytes};
 }
 
 Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geometry) {
@@ -90,10 +96,14 @@ Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geom
   const std::size_t row_bytes = whole.m * part.element_bytes;
   const std::size_t lines = std::min(part.k, blocks.depth);
   const std::size_t uses = ceil_div(std::min(part.n, blocks.columns), geometry.tile_columns);
-  const bool are_many = lines > 96 && row_bytes > 128 && lines * row_bytes > first_level_bytes;
+  const std::size_t span = lines * row_bytes;
+  const bool are_far = lines > 32 && span > geometry.block_size * part.element_bytes;
+  const bool are_many = lines > 96 && (span > first_level_bytes || uses > 8);
+  const bool are_reused = lines > 16 && uses > (row_bytes > 128 ? 1 : 8);
   blocks.pack_a =
-      !part.a_along_k && lines > 16 &&
-      (are_many || (uses > 1 && rows_collide(lines, row_bytes)) || (uses > 8 && lines > 96));
+      !part.a_along_k && (are_far || (are_reused && (are_many || rows_collide(lines, row_bytes))));
+  blocks.tall_tiles =
+      !part.a_along_k || !rows_collide(2 * geometry.tile_rows, whole.k * part.element_bytes);
   if (blocks.pack_a && part.m > few_rows) {
     blocks.rows = 8 * geometry.tile_rows;
     blocks.fetch_ahead = part.m * part.k > geometry.block_size;

@@ -5,7 +5,7 @@
 
 namespace ladder::gemm::cpu {
 
-Blocks dot_blocks(const Layout& part, const Geometry& geometry);
+Blocks dot_blocks(const Layout& part, const Layout& whole, const Geometry& geometry);
 
 Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geometry);
 

@@ -1,4 +1,4 @@
-// From sums to C, a vector at a time: alpha, beta and the bias, and rows that end inside a vector.
+// From sums to C, a vector at a time: alpha, beta and the bias, and a transpose if need be.
 #if defined(LADDER_GEMM_FINISH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LADDER_GEMM_FINISH_INL
 #undef LADDER_GEMM_FINISH_INL
@@ -11,69 +11,12 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "kernels/gemm/cpu/lookahead.hpp"
-#include "kernels/gemm/cpu/pack-inl.hpp"
+#include "common/host_array.hpp"
+#include "kernels/gemm/cpu/access-inl.hpp"
+#include "kernels/gemm/cpu/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ladder::gemm::cpu::HWY_NAMESPACE {
-
-// Hides a value from the optimiser. GCC would keep the address of each vector of a tile up to date
-// on the stack, from tile to tile, which takes longer than a short sum.
-template <class Value>
-HWY_INLINE Value opaque(Value value) {
-  asm volatile("" : "+r"(value));
-  return value;
-}
-
-// Reads and writes all of a vector's lanes.
-template <class D>
-struct Whole {
-  HWY_INLINE hn::Vec<D> load(const hn::TFromD<D>* from) const { return hn::LoadU(D(), from); }
-  HWY_INLINE void store(hn::Vec<D> value, hn::TFromD<D>* to) const { hn::StoreU(value, D(), to); }
-};
-
-// Reads and writes only the first few, under a mask.
-template <class D>
-struct Masked {
-  HWY_INLINE hn::Vec<D> load(const hn::TFromD<D>* from) const {
-    return hn::MaskedLoad(hn::FirstN(D(), count), D(), from);
-  }
-  HWY_INLINE void store(hn::Vec<D> value, hn::TFromD<D>* to) const {
-    hn::BlendedStore(value, hn::FirstN(D(), count), D(), to);
-  }
-
-  std::size_t count;
-};
-
-// The same without a mask: half a vector, a quarter and so on, as the bits of the count say.
-template <class D>
-struct Pieces {
-  using Half = hn::Half<D>;
-  static constexpr std::size_t half = hn::MaxLanes(D()) / 2;
-
-  HWY_INLINE hn::Vec<D> load([[maybe_unused]] const hn::TFromD<D>* from) const {
-    if constexpr (half == 0) {
-      return hn::Zero(D());
-    } else {
-      const auto rest = Pieces<Half>{count}.load(from + (count & half));
-      return (count & half) != 0 ? Combine(D(), rest, hn::LoadU(Half(), from))
-                                 : ZeroExtendVector(D(), rest);
-    }
-  }
-  HWY_INLINE void store([[maybe_unused]] hn::Vec<D> value,
-                        [[maybe_unused]] hn::TFromD<D>* to) const {
-    if constexpr (half > 0) {
-      auto rest = LowerHalf(Half(), value);
-      if ((count & half) != 0) {
-        hn::StoreU(rest, Half(), to);
-        rest = UpperHalf(Half(), value);
-      }
-      Pieces<Half>{count}.store(rest, to + (count & half));
-    }
-  }
-
-  std::size_t count;
-};
 
 // Product::finish() for a block of vectors.
 template <class T>
@@ -85,6 +28,8 @@ class Finish {
         bias_(product.bias.data),
         alpha_(product.alpha),
         beta_(product.beta) {}
+
+  HWY_INLINE std::size_t stride() const { return stride_; }
 
   template <std::size_t Rows, std::size_t Columns>
   HWY_INLINE void prefetch(std::size_t top, std::size_t left) const {
@@ -98,16 +43,17 @@ class Finish {
 
   // `last` is how each row's last vector is read and written. All of C is read before any is
   // written, since a load waits long for a store that it overlaps, even in lanes that are masked.
-  template <std::size_t Rows, std::size_t Vectors, class D, template <class> class Last>
-  HWY_INLINE void block(hn::Vec<D>* sums, Last<D> last, std::size_t top, std::size_t left) const {
+  template <std::size_t Rows, std::size_t Vectors, class D, class Last>
+  HWY_INLINE void block(D /*d*/, hn::Vec<D>* sums, Last last, std::size_t top,
+                        std::size_t left) const {
     constexpr std::size_t step = hn::MaxLanes(D());
     T* row = opaque(c_ + top * stride_ + left);
 #pragma GCC unroll 32
     for (std::size_t v = 0; v + 1 < Vectors; ++v) {
-      scale<Rows, Vectors>(sums + v, Whole<D>(), row + v * step, left + v * step);
+      scale<Rows, Vectors, D>(sums + v, Whole<D>(), row + v * step, left + v * step);
     }
     constexpr std::size_t end = (Vectors - 1) * step;
-    scale<Rows, Vectors>(sums + Vectors - 1, last, row + end, left + end);
+    scale<Rows, Vectors, D>(sums + Vectors - 1, last, row + end, left + end);
 #pragma GCC unroll 32
     for (std::size_t i = 0; i < Rows; ++i, row = opaque(row + stride_)) {
 #pragma GCC unroll 32
@@ -120,8 +66,8 @@ class Finish {
 
  private:
   // One column of the block.
-  template <std::size_t Rows, std::size_t Vectors, class D, template <class> class Access>
-  HWY_INLINE void scale(hn::Vec<D>* sums, Access<D> access, const T* c, std::size_t column) const {
+  template <std::size_t Rows, std::size_t Vectors, class D, class Access>
+  HWY_INLINE void scale(hn::Vec<D>* sums, Access access, const T* c, std::size_t column) const {
     const auto alpha = hn::Set(D(), alpha_);
     if (only_adds_) {
 #pragma GCC unroll 32
@@ -130,7 +76,7 @@ class Finish {
       }
       return;
     }
-    const auto bias = bias_ == nullptr ? hn::Zero(D()) : access.load(bias_ + column);
+    const auto bias = bias_ == nullptr ? hn::Zero(D()) : for_bias(access).load(bias_ + column);
     if (reads_c_) {
 #pragma GCC unroll 32
       for (std::size_t i = 0; i < Rows; ++i, c = opaque(c + stride_)) {
@@ -154,44 +100,62 @@ class Finish {
   bool only_adds_ = beta_ == 1 && bias_ == nullptr;  // as each block of K after the first does
 };
 
-// Finishes a few columns of C from sums that lie the other way round, a square at a time.
-template <class T, template <class> class Access>
+// The rows from `top` of a square's columns. Those past the last column repeat it.
+template <class D, class T>
+HWY_INLINE void load_turned(const Matrix<T>& sums, std::size_t top, std::size_t left,
+                            hn::Vec<D> (&rows)[square_side<T>]) {
+  for (std::size_t j = 0; j < square_side<T>; ++j) {
+    rows[j] = hn::LoadU(D(), sums.at(0, std::min(left + j, sums.columns - 1)) + top);
+  }
+  transpose_squares(D(), rows);
+}
+
+// Finishes a few columns of C from sums that lie the other way round.
+template <class T, class Access>
 HWY_INLINE void finish_squares(const Finish<T> finish, const Matrix<T> sums, Range rows,
-                               std::size_t left, Access<Square<T>> access) {
+                               std::size_t left, Access access) {
+  using D = hn::ScalableTag<T>;
   constexpr std::size_t side = square_side<T>;
-  const T* columns[side];  // those past the last repeat it, and are not stored
-  for (std::size_t j = 0; j < side; ++j)
-    columns[j] = sums.at(0, std::min(left + j, sums.columns - 1));
   const std::size_t bottom = rows.first + rows.size;
-  for (std::size_t top = rows.first; top < bottom; top += side) {
+  std::size_t top = rows.first;
+  for (; top + lanes<T> <= bottom; top += lanes<T>) {
+    hn::Vec<D> squares[side];
+    load_turned<D>(sums, top, left, squares);
+    finish.template block<side, 1>(D(), squares, Squares<D, Access>{access, finish.stride()}, top,
+                                   left);
+  }
+  for (; top < bottom; top += side) {
     hn::Vec<Square<T>> square[side];
-    for (std::size_t j = 0; j < side; ++j) square[j] = hn::LoadU(Square<T>(), columns[j] + top);
-    transpose_squares(Square<T>(), square);
-    if (top + side <= bottom) {
-      finish.template block<side, 1>(square, access, top, left);
-      continue;
-    }
+    load_turned<Square<T>>(sums, top, left, square);
 #pragma GCC unroll 32
-    for (std::size_t i = 0; i + 1 < side; ++i) {
-      if (top + i < bottom) finish.template block<1, 1>(square + i, access, top + i, left);
+    for (std::size_t i = 0; i < side; ++i) {
+      if (top + i < bottom)
+        finish.template block<1, 1>(Square<T>(), square + i, access, top + i, left);
     }
+  }
+}
+
+// The last columns. Their count is a constant in each case, so that Pieces need not branch.
+template <std::size_t Count, class T>
+HWY_INLINE void finish_last_squares(const Finish<T> finish, const Matrix<T> sums, Range rows) {
+  if constexpr (Count > 0) {
+    if (sums.columns % square_side<T> != Count)
+      return finish_last_squares<Count - 1>(finish, sums, rows);
+    finish_squares(finish, sums, rows, sums.columns - Count, Pieces<Square<T>>{Count});
   }
 }
 
 template <class T>
 void finish_transposed(const Product<T>& result, const Matrix<T>& sums) {
   constexpr std::size_t side = square_side<T>;
-  constexpr std::size_t band = 32;  // rows of C that stay in the first-level cache until full
+  constexpr std::size_t band = 128;  // rows of C that stay in the first-level cache until full
   const Finish<T> finish(result);
   for (std::size_t top = 0; top < sums.rows; top += band) {
     const Range rows = block_at(top, band, sums.rows);
-    std::size_t left = 0;
-    for (; left + side <= sums.columns; left += side) {
+    for (std::size_t left = 0; left + side <= sums.columns; left += side) {
       finish_squares(finish, sums, rows, left, Whole<Square<T>>());
     }
-    if (left < sums.columns) {
-      finish_squares(finish, sums, rows, left, Pieces<Square<T>>{sums.columns - left});
-    }
+    finish_last_squares<side - 1>(finish, sums, rows);
   }
 }
 
@@ -203,12 +167,24 @@ void finish_rows(const Product<T>& result, const Matrix<T>& sums) {
     for (std::size_t left = 0; left < sums.columns; left += lanes<T>) {
       auto sum = hn::LoadU(D(), sums.at(i, left));
       if (left + lanes<T> <= sums.columns) {
-        finish.template block<1, 1>(&sum, Whole<D>(), i, left);
+        finish.template block<1, 1>(D(), &sum, Whole<D>(), i, left);
       } else {
-        finish.template block<1, 1>(&sum, Pieces<D>{sums.columns - left}, i, left);
+        // The spare lanes may hold subnormals, which are slow to multiply.
+        sum = hn::IfThenElseZero(hn::FirstN(D(), sums.columns - left), sum);
+        finish.template block<1, 1>(D(), &sum, Pieces<D>{sums.columns - left}, i, left);
       }
     }
   }
+}
+
+// The rows of `sums` are contiguous, and have room for whole vectors. Those of C need not be.
+template <class T>
+HWY_INLINE void finish_sums(const Product<T>& result, const Matrix<T>& sums) {
+  if (result.c.column_stride == 1 &&
+      (result.bias.data == nullptr || result.bias.column_stride == 1)) {
+    return finish_rows(result, sums);
+  }
+  finish_transposed(result.transposed(), sums.transposed());
 }
 
 template <class T>
@@ -224,8 +200,7 @@ void collect(const Product<T>& result, const StagedSums<T>& stage) {
       }
     }
   }
-  if (!stage.transposed) return finish_rows(result, sums);
-  finish_transposed(result.transposed(), sums.transposed());
+  finish_sums(result, sums);
 }
 
 }  // namespace ladder::gemm::cpu::HWY_NAMESPACE

@@ -106,21 +106,22 @@ HWY_NOINLINE Matrix<const T> gather_rows(const Matrix<const T>& from, T* to, std
 
 // Copies less than a panel into rows of whole vectors. The spare lanes hold anything.
 template <class T>
-HWY_NOINLINE void pack_edge(const Matrix<const T>& from, T* to) {
+HWY_NOINLINE void pack_edge(const Matrix<const T> from, T* to) {
   const std::size_t width = round_up(from.columns, lanes<T>);
   if (!from.has_contiguous_rows()) {
     gather_rows(from, to, width);
     return;
   }
   const hn::ScalableTag<T> d;
-  for (std::size_t i = 0; i < from.rows; ++i, to += width) {
-    const T* const row = from.at(i, 0);
-    const std::size_t readable = (from.rows - 1 - i) * from.row_stride + from.columns;
-    if (readable < width) {
-      std::copy_n(row, from.columns, to);
-      continue;
+  const std::size_t end = (from.rows - 1) * from.row_stride + from.columns;
+  for (std::size_t j = 0; j < width; j += lanes<T>) {
+    std::size_t i = 0;
+    for (; i < from.rows && i * from.row_stride + j + lanes<T> <= end; ++i) {
+      hn::Store(hn::LoadU(d, from.data + i * from.row_stride + j), d, to + i * width + j);
     }
-    for (std::size_t j = 0; j < width; j += lanes<T>) hn::Store(hn::LoadU(d, row + j), d, to + j);
+    for (; i < from.rows; ++i) {
+      std::copy_n(from.at(i, j), std::min(lanes<T>, from.columns - j), to + i * width + j);
+    }
   }
 }
 

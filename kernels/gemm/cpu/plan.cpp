@@ -7,45 +7,12 @@
 
 #include "common/arithmetic.hpp"
 #include "kernels/gemm/cpu/blocks.hpp"
+#include "kernels/gemm/cpu/cycles.hpp"
 
 namespace ladder::gemm::cpu {
 namespace {
 
-// Costs in cycles. They only have to rank plans, so one set serves every CPU.
-constexpr double per_fma = 0.5;
-constexpr double per_fma_in_dots = 0.65;  // they load more for each
-constexpr double fma_latency = 4;
-constexpr double per_tile = 20;
-constexpr double per_byte_touched = 0.05;
-constexpr double per_byte_copied = 0.04;
-constexpr double per_byte_transposed = 0.15;
-constexpr double per_staged_sum = 2;
-constexpr double per_dot = 5;            // to add up its lanes and store it
-constexpr double per_shared_line = 100;  // where two threads meet in a row of C
-constexpr double per_wait = 2000;
-constexpr double per_waiting_thread = 600;
-
 constexpr std::size_t least_depth_part = 128;
-
-double cost(std::size_t count, double cycles) { return static_cast<double>(count) * cycles; }
-
-double dot_cycles(const Layout& part, const Blocks& blocks, const Geometry& geometry) {
-  const std::size_t dots = part.m * part.n;
-  return cost(dots * ceil_div(part.k, geometry.lanes), per_fma_in_dots) + cost(dots, per_dot) +
-         cost(blocks.pack_b ? part.k * part.n * part.element_bytes : 0, per_byte_transposed);
-}
-
-double tile_cycles(const Layout& part, const Blocks& blocks, const Geometry& geometry) {
-  const std::size_t vectors = part.m * ceil_div(part.n, geometry.lanes);
-  const std::size_t tiles =
-      ceil_div(part.m, geometry.tile_rows) * ceil_div(part.n, geometry.tile_columns);
-  const std::size_t a_bytes =
-      part.m * part.k * part.element_bytes * ceil_div(part.n, blocks.columns);
-  const std::size_t b_bytes = part.k * part.n * part.element_bytes;
-  return std::max(cost(vectors * part.k, per_fma), cost(tiles * part.k, fma_latency)) +
-         cost(tiles, per_tile) + cost(blocks.pack_a ? a_bytes : 0, per_byte_transposed) +
-         cost(blocks.pack_b ? b_bytes : 0, part.b_along_k ? per_byte_transposed : per_byte_copied);
-}
 
 class Search {
  public:
@@ -80,17 +47,13 @@ class Search {
     const bool dots = plan.method == Method::dots;
     // Tiles write along rows of C and of the bias. One column of C is also a row.
     const bool across_rows = !dots && plan.transposed && (whole.m > 1 || whole.bias);
-    plan.staged = plan.depth_parts > 1 || across_rows;
-    plan.blocks = dots ? dot_blocks(part, geometry_) : tile_blocks(part, whole, geometry_);
+    plan.blocks = (dots ? dot_blocks : tile_blocks)(part, whole, geometry_);
+    // Threads side by side in a row of C take its cache lines from each other on every pass.
+    const bool contended = plan.column_parts > 1 && part.k > plan.blocks.depth &&
+                           part.m * part.n <= geometry_.block_size / 2;
+    plan.staged = plan.depth_parts > 1 || across_rows || contended;
 
-    const std::size_t touched = part.m * part.k + part.k * part.n + part.m * part.n;
-    const std::size_t waits = plan.depth_parts > 1 ? 2 : plan.threads() > 1 ? 1 : 0;
-    const double cycles =
-        (dots ? dot_cycles : tile_cycles)(part, plan.blocks, geometry_) +
-        cost(touched * part.element_bytes, per_byte_touched) +
-        cost(plan.staged ? part.m * part.n : 0, per_staged_sum) +
-        cost(plan.column_parts > 1 && !plan.staged ? part.m : 0, per_shared_line) +
-        cost(waits, per_wait + cost(threads_, per_waiting_thread));
+    const double cycles = count_cycles(plan, part, geometry_, threads_);
     if (cycles >= least_cycles_) return;
     least_cycles_ = cycles;
     best_ = plan;

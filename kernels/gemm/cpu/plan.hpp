@@ -28,7 +28,7 @@ struct Plan {
   std::size_t row_parts = 1;
   std::size_t column_parts = 1;
   std::size_t depth_parts = 1;
-  bool staged = false;  // the sums wait in a buffer, to be added up or transposed into C
+  bool staged = false;  // the sums grow in the thread's own buffer, and then go into C
   Blocks blocks;
 
   std::size_t threads() const { return row_parts * column_parts * depth_parts; }

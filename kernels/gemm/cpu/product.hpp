@@ -18,6 +18,12 @@ constexpr Range block_at(std::size_t first, std::size_t size, std::size_t total)
   return {first, std::min(size, total - first)};
 }
 
+// How many of those `left` to take next. Two middling runs beat a full one and a sliver, which
+// waits on its own sums.
+constexpr std::size_t next_run(std::size_t left, std::size_t most) {
+  return left >= 2 * most ? most : left > most ? left / 2 : left;
+}
+
 // One of `count` nearly equal shares of `total`, cut at multiples of `grain`.
 constexpr Range share(std::size_t index, std::size_t count, std::size_t total, std::size_t grain) {
   const std::size_t grains = ceil_div(total, grain);

@@ -20,6 +20,7 @@ Simd<T> simd() {
            .lanes = lanes<T>,
            .tile_rows = tile_rows,
            .tile_columns = tile_vectors * lanes<T>,
+           .dot_columns = dot_columns,
            .most_dots = most_dots,
            .block_size = block_bytes / sizeof(T)},
           multiply_by_tiles<T>,

@@ -13,8 +13,9 @@ struct Geometry {
   std::size_t lanes = 0;
   std::size_t tile_rows = 0;
   std::size_t tile_columns = 0;
-  std::size_t most_dots = 0;   // the widest C that dots() takes
-  std::size_t block_size = 0;  // elements that stay in the second-level cache
+  std::size_t dot_columns = 0;  // of a tile of dot products
+  std::size_t most_dots = 0;    // the widest C that dots() takes
+  std::size_t block_size = 0;   // elements that stay in the second-level cache
 };
 
 // The most that a kernel takes on at a time.
@@ -24,6 +25,7 @@ struct Blocks {
   std::size_t depth = 0;
   bool pack_a = false;
   bool pack_b = false;
+  bool tall_tiles = false;   // narrow tiles may take more rows
   bool fetch_ahead = false;  // where the hardware does not prefetch well by itself
 };
 
@@ -43,7 +45,6 @@ struct StagedSums {
   Matrix<T> sums;  // the first layer
   std::size_t layers = 1;
   std::size_t layer_stride = 0;
-  bool transposed = false;  // as is the product that they belong to
 };
 
 template <class T>

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <type_traits>
 
 #include "kernels/gemm/cpu/finish-inl.hpp"
 #include "kernels/gemm/cpu/lookahead.hpp"
@@ -18,6 +19,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace ladder::gemm::cpu::HWY_NAMESPACE {
 
+constexpr std::size_t tile_rows = 6;
+constexpr std::size_t tallest_tile = 2 * tile_rows;  // narrower tiles have registers for more rows
+constexpr std::size_t tile_vectors = sum_registers / tile_rows;
 constexpr std::size_t terms_per_step = 16;  // of the lookahead
 // Whether a vector may hang over the end of a row, with its spare lanes masked off.
 constexpr bool has_masks = HWY_MEM_OPS_MIGHT_FAULT == 0;
@@ -32,12 +36,12 @@ struct Panels {
 };
 
 // `Last` is how each row's last vector is read and written.
-template <class T, std::size_t Rows, std::size_t Vectors, template <class> class Last>
+template <class T, std::size_t Rows, std::size_t Vectors, class Last>
 class Tile {
  public:
   using D = hn::ScalableTag<T>;
 
-  HWY_INLINE explicit Tile(Last<D> last) : last_(last) {
+  HWY_INLINE explicit Tile(Last last) : last_(last) {
 #pragma GCC unroll 32
     for (std::size_t s = 0; s < Rows * Vectors; ++s) sums_[s] = hn::Zero(D());
   }
@@ -45,8 +49,8 @@ class Tile {
   HWY_INLINE void add_product(const Matrix<const T>& rows, const T* b, std::size_t b_stride,
                               Lookahead& lookahead) {
     const T* a = rows.data;
-    // One loop, not unrolled: given several, GCC moves sums out of registers between them.
     const T* const end = a + rows.columns * rows.column_stride;
+    // One loop, not unrolled: given several, GCC moves sums out of registers between them.
     do {
       const T* pause = end;
       if (HWY_UNLIKELY(!lookahead.is_done())) {
@@ -55,14 +59,14 @@ class Tile {
       }
       do {
         add_term(a, rows.row_stride, b);
-        a += rows.column_stride;
+        a = opaque(a + rows.column_stride);
         b += b_stride;
       } while (a != pause);
     } while (a != end);
   }
 
   HWY_INLINE void store(const Finish<T>& finish, std::size_t top, std::size_t left) {
-    finish.template block<Rows, Vectors>(sums_, last_, top, left);
+    finish.template block<Rows, Vectors>(D(), sums_, last_, top, left);
   }
 
  private:
@@ -71,10 +75,14 @@ class Tile {
 #pragma GCC unroll 32
     for (std::size_t v = 0; v + 1 < Vectors; ++v) row[v] = hn::LoadU(D(), b + v * lanes<T>);
     const T* const end = b + (Vectors - 1) * lanes<T>;
-    row[Vectors - 1] = has_masks ? last_.load(end) : hn::LoadU(D(), end);  // or B was padded
+    constexpr bool is_padded = !has_masks && Vectors == 1;  // by pack_edge()
+    row[Vectors - 1] = is_padded ? hn::LoadU(D(), end) : last_.load(end);
+    if constexpr (Rows > 1) end_loads();
 #pragma GCC unroll 32
     for (std::size_t i = 0; i < Rows; ++i) {
-      const auto factor = hn::Set(D(), a[i * a_stride]);
+      // From a second pointer, or the offsets would outnumber the registers.
+      if (i == tile_rows) a = opaque(a + tile_rows * a_stride);
+      const auto factor = hn::Set(D(), a[i % tile_rows * a_stride]);
 #pragma GCC unroll 32
       for (std::size_t v = 0; v < Vectors; ++v) {
         sums_[i * Vectors + v] = hn::MulAdd(factor, row[v], sums_[i * Vectors + v]);
@@ -82,19 +90,18 @@ class Tile {
     }
   }
 
-  Last<D> last_;
+  Last last_;
   hn::Vec<D> sums_[Rows * Vectors];
 };
 
-template <class T, std::size_t Rows, std::size_t Vectors, template <class> class Last>
+template <class T, std::size_t Rows, std::size_t Vectors, class Last>
 HWY_INLINE void multiply_tiles(const Product<T>& block, Range rows, const Panels<T> panels,
-                               Last<hn::ScalableTag<T>> last, Lookahead& lookahead) {
+                               std::size_t a_stride, Last last, Lookahead& lookahead) {
   constexpr std::size_t width = Vectors * lanes<T>;
   const Finish<T> finish(block);
   const std::size_t end = panels.columns.first + panels.columns.size;
   for (std::size_t top = rows.first; top < rows.first + rows.size; top += Rows) {
-    const Matrix<const T> a{block.a.at(top, 0), Rows, block.k(), block.a.row_stride,
-                            block.a.column_stride};
+    const Matrix<const T> a{block.a.at(top, 0), Rows, block.k(), a_stride, block.a.column_stride};
     const T* panel = panels.data;
     for (std::size_t left = panels.columns.first; left < end;
          left += width, panel += panels.panel_stride) {
@@ -106,18 +113,28 @@ HWY_INLINE void multiply_tiles(const Product<T>& block, Range rows, const Panels
   }
 }
 
+template <class T, std::size_t Rows, std::size_t Vectors>
+HWY_INLINE void multiply_strips(const Product<T>& block, Range rows, const Panels<T>& panels,
+                                std::size_t a_stride, Lookahead& lookahead) {
+  using D = hn::ScalableTag<T>;
+  using Unmasked = std::conditional_t<(Vectors > 1), Overlapping<D>, Pieces<D>>;
+  using Ragged = std::conditional_t<has_masks, Masked<D>, Unmasked>;
+  const std::size_t rest = panels.columns.size % lanes<T>;
+  if (rest == 0)
+    return multiply_tiles<T, Rows, Vectors>(block, rows, panels, a_stride, Whole<D>(), lookahead);
+  multiply_tiles<T, Rows, Vectors>(block, rows, panels, a_stride, Ragged{rest}, lookahead);
+}
+
 // The tiles of `block` under the given panels, in `rows` that make whole strips.
 template <class T, std::size_t Rows, std::size_t Vectors>
-void multiply_strips(const Product<T>& block, Range rows, const Panels<T>& panels,
-                     Lookahead& lookahead) {
-  const std::size_t rest = panels.columns.size % lanes<T>;
-  if (rest == 0) {
-    multiply_tiles<T, Rows, Vectors, Whole>(block, rows, panels, {}, lookahead);
-  } else if constexpr (has_masks) {
-    multiply_tiles<T, Rows, Vectors, Masked>(block, rows, panels, {rest}, lookahead);
-  } else {
-    multiply_tiles<T, Rows, Vectors, Pieces>(block, rows, panels, {rest}, lookahead);
+void strip_kernel(const Product<T>& block, Range rows, const Panels<T>& panels,
+                  Lookahead& lookahead) {
+  // A tile of one vector spends most of its instructions on A, and fewer if the stride is known.
+  if constexpr (Rows == tallest_tile && Vectors == 1) {
+    if (block.a.row_stride == 1)
+      return multiply_strips<T, Rows, Vectors>(block, rows, panels, 1, lookahead);
   }
+  multiply_strips<T, Rows, Vectors>(block, rows, panels, block.a.row_stride, lookahead);
 }
 
 }  // namespace ladder::gemm::cpu::HWY_NAMESPACE

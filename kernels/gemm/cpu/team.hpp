@@ -49,8 +49,7 @@ class Team {
         stage.data -= layer * room_size;
         const Range rows = share(layer, plan.depth_parts, part.m(), 1);
         task.result = part.part(rows, {0, part.n()});
-        task.stage = {stage.part(rows, {0, part.n()}), plan.depth_parts, room_size,
-                      plan.transposed};
+        task.stage = {stage.part(rows, {0, part.n()}), plan.depth_parts, room_size};
       }
       tasks_.push_back(task);
     }

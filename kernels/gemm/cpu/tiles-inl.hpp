@@ -22,19 +22,32 @@
 HWY_BEFORE_NAMESPACE();
 namespace ladder::gemm::cpu::HWY_NAMESPACE {
 
-constexpr std::size_t tile_rows = 6;
-constexpr std::size_t tile_vectors = sum_registers / tile_rows;
+constexpr std::size_t most_rows(std::size_t vectors) {
+  return std::min(tallest_tile, sum_registers / vectors);
+}
 
+// By vectors, then rows. Tiles that the registers cannot hold repeat the tallest that they can.
 template <class T, std::size_t... Index>
 constexpr auto strip_table(std::index_sequence<Index...> /*indices*/) {
-  return std::array{&multiply_strips<T, Index / tile_vectors + 1, Index % tile_vectors + 1>...};
+  return std::array{
+      &strip_kernel<T, std::min(Index % tallest_tile + 1, most_rows(Index / tallest_tile + 1)),
+                    Index / tallest_tile + 1>...};
 }
 
 template <class T>
-auto strip_kernel(std::size_t rows, std::size_t vectors) {
-  static constexpr auto table =
-      strip_table<T>(std::make_index_sequence<tile_rows * tile_vectors>());
-  return table[(rows - 1) * tile_vectors + vectors - 1];
+HWY_INLINE void multiply_panels(const Product<T>& block, Range rows, const Panels<T>& panels,
+                                std::size_t vectors, std::size_t tallest, Lookahead& lookahead) {
+  static constexpr auto kernels =
+      strip_table<T>(std::make_index_sequence<tallest_tile * tile_vectors>());
+  for (std::size_t left = rows.size; left > 0;) {
+    const std::size_t height = next_run(left, tallest);
+    // One call takes all the strips of full height.
+    std::size_t taken = height;
+    while (height == tallest && next_run(left - taken, tallest) == tallest) taken += tallest;
+    kernels[(vectors - 1) * tallest_tile + height - 1](
+        block, {rows.first + rows.size - left, taken}, panels, lookahead);
+    left -= taken;
+  }
 }
 
 // A block of B as the strips read it: the whole panels, and a narrower one for the rest.
@@ -51,7 +64,7 @@ struct PackedBlock {
       room += split * (b.rows + 1);
     }
     const Range rest{split, b.columns - split};
-    if (!pack && (has_masks || rest.size % lanes<T> == 0)) {
+    if (!pack && (has_masks || rest.size == 0 || rest.size >= lanes<T>)) {
       edge = {b.data + split, b.row_stride, 0, rest};
     } else if (rest.size > 0) {
       edge = {room, round_up(rest.size, lanes<T>), 0, rest};
@@ -71,23 +84,18 @@ std::size_t steps_in(const Product<T>& block) {
 }
 
 template <class T>
-void multiply_rows(const Product<T>& block, const PackedBlock<T>& b, Lookahead& lookahead) {
-  // Short sums take many strips a call, but no more than the edge can still find in the cache.
-  const std::size_t most_strips = block.k() * block.n() <= 4096 ? 16 : 1;
+void multiply_rows(const Product<T>& block, const PackedBlock<T>& b, bool tall_tiles,
+                   Lookahead& lookahead) {
+  // The edge follows the whole panels closely enough to find A and C in the cache.
+  const std::size_t band = (block.k() * block.n() <= 4096 ? 8 : 2) * tallest_tile;
   for (std::size_t top = 0; top < block.m();) {
-    // Two strips of middling height beat a full one and a sliver, which waits on its own sums.
-    const std::size_t left = block.m() - top;
-    const std::size_t height = left >= 2 * tile_rows ? tile_rows
-                               : left > tile_rows    ? left / 2
-                                                     : left;
-    const std::size_t strips = std::clamp<std::size_t>(left / tile_rows, 2, most_strips + 1) - 1;
-    const Range rows{top, strips * height};
-    if (b.whole.columns.size > 0) {
-      strip_kernel<T>(height, tile_vectors)(block, rows, b.whole, lookahead);
-    }
+    const Range rows{top, block.m() - top < band + tallest_tile ? block.m() - top : band};
+    if (b.whole.columns.size > 0)
+      multiply_panels(block, rows, b.whole, tile_vectors, tile_rows, lookahead);
     if (b.edge.columns.size > 0) {
-      strip_kernel<T>(height, ceil_div(b.edge.columns.size, lanes<T>))(block, rows, b.edge,
-                                                                       lookahead);
+      const std::size_t vectors = ceil_div(b.edge.columns.size, lanes<T>);
+      multiply_panels(block, rows, b.edge, vectors, tall_tiles ? most_rows(vectors) : tile_rows,
+                      lookahead);
     }
     top += rows.size;
   }
@@ -101,7 +109,7 @@ void multiply_block(const Product<T>& block, const Matrix<const T>& next_b, cons
   Lookahead lookahead;
   if (!blocks.pack_a) {
     if (blocks.fetch_ahead) lookahead = {next_b, steps_in(block)};
-    return multiply_rows(block, b, lookahead);
+    return multiply_rows(block, b, blocks.tall_tiles, lookahead);
   }
   for (std::size_t top = 0; top < block.m(); top += blocks.rows) {
     const Range rows = block_at(top, blocks.rows, block.m());
@@ -111,7 +119,7 @@ void multiply_block(const Product<T>& block, const Matrix<const T>& next_b, cons
       const Range below = block_at(top + rows.size, blocks.rows, block.m());
       lookahead = {below.size > 0 ? block.a.part(below, {0, block.k()}) : next_b, steps_in(part)};
     }
-    multiply_rows(part, b, lookahead);
+    multiply_rows(part, b, blocks.tall_tiles, lookahead);
   }
 }
 
