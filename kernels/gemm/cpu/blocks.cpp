@@ -99,7 +99,7 @@ Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geom
   const std::size_t span = lines * row_bytes;
   const bool are_far = lines > 32 && span > geometry.block_size * part.element_bytes;
   const bool are_many = lines > 96 && (span > first_level_bytes || uses > 8);
-  const bool are_reused = lines > 16 && uses > (row_bytes > 128 ? 1 : 8);
+  const bool are_reused = uses > (lines > 16 && row_bytes > 128 ? 1 : 8);
   blocks.pack_a =
       !part.a_along_k && (are_far || (are_reused && (are_many || rows_collide(lines, row_bytes))));
   blocks.tall_tiles =
