@@ -46,9 +46,9 @@ Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geom
   const bool is_cached = part.k * part.n <= 2 * geometry.block_size;
   const bool is_tiny = part.k * whole.n * part.element_bytes <= first_level_bytes;
   const bool aligned = whole.n % geometry.lanes == 0;
-  // Wider tiles use up their cache lines at once, and do not come back for the rest.
+  // Wide tiles use up their cache lines at once, so only the second level can fail them.
   const bool collides =
-      geometry.tile_columns * part.element_bytes <= cache_line_bytes &&
+      (geometry.tile_columns * part.element_bytes <= cache_line_bytes || !is_cached) &&
       rows_collide(std::min<std::size_t>(part.k, 32), whole.n * part.element_bytes);
 
   // One strip reads B once, so it only has to stream in: a few long rows at a time. Even those
@@ -64,7 +64,8 @@ Blocks blocks_of_b(const Layout& part, const Layout& whole, const Geometry& geom
   // comes sooner if its vectors lie across cache lines, or its rows collide.
   if (part.m <= few_rows) {
     const std::size_t very_few = std::max<std::size_t>(24, geometry.tile_columns);
-    const std::size_t most_in_place = very_few / (aligned ? 1 : 2) / (collides ? 2 : 1);
+    const std::size_t most_in_place =
+        (collides ? 2 * geometry.tile_rows : very_few) / (aligned ? 1 : 2);
     const bool in_place = has_rows && (is_tiny || (part.m <= most_in_place && !is_cramped));
     const std::size_t depth = in_place ? std::max<std::size_t>(32, geometry.tile_columns) : 128;
     Blocks blocks = blocks_of(geometry.block_size / 2, depth, part, geometry);
@@ -105,7 +106,9 @@ Blocks tile_blocks(const Layout& part, const Layout& whole, const Geometry& geom
   blocks.tall_tiles =
       !part.a_along_k || !rows_collide(2 * geometry.tile_rows, whole.k * part.element_bytes);
   if (blocks.pack_a && part.m > few_rows) {
+    // The copy, and the lines fetched for the next one, have to stay in the cache.
     blocks.rows = 8 * geometry.tile_rows;
+    blocks.depth = std::min(blocks.depth, even_block(part.k, 256, 16));
     blocks.fetch_ahead = part.m * part.k > geometry.block_size;
   }
   return blocks;
