@@ -33,6 +33,7 @@ constexpr double per_byte_transposed = 0.075;
 constexpr double per_four_columns_turned = 20;
 constexpr double per_row_turned = 2.2;  // of those four
 constexpr double per_vector_finished = 8;
+constexpr double per_far_byte_staged = 0.3;  // where the sums outgrow the second-level cache
 // Threads
 constexpr double per_start = 7500;
 constexpr double per_started_thread = 280;
@@ -120,7 +121,9 @@ double finish_cycles(const Plan& plan, const Layout& part, const Geometry& geome
   if (dots) return turn_cycles(part.m, part.n);
   if (!plan.staged) return 0;
   const std::size_t rows = ceil_div(part.m, plan.depth_parts);
-  return cost(2 * part.m * part.n * part.element_bytes, per_byte_touched) +
+  const std::size_t sums = part.m * part.n;
+  const double per_byte = sums > 2 * geometry.block_size ? per_far_byte_staged : per_byte_touched;
+  return cost(2 * sums * part.element_bytes, per_byte) +
          (plan.transposed ? turn_cycles(part.n, rows) : 0);
 }
 
