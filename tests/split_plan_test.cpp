@@ -58,7 +58,8 @@ TEST(SplitPlan, IsValidForAnyShapeAndCountOfMultiprocessors) {
     device.compute_units = 16 + random() % 129;
     const Gemm gemm(parameters);
     const Gemm halves(parameters, Precision::f16);
-    std::visit([&](const auto& plan) { expect_valid(plan, gemm); }, plan_on_hopper(gemm, device));
+    std::visit([&](const auto& plan) { expect_valid(plan, gemm); },
+               plan_on_hopper(gemm, device).value());
     expect_valid(plan_mma(gemm, device), gemm);
     expect_valid(plan_wgmma(halves, device), halves);
   }
@@ -66,7 +67,7 @@ TEST(SplitPlan, IsValidForAnyShapeAndCountOfMultiprocessors) {
 
 TEST(SplitPlan, GivesEachKindOfShapeItsKernel) {
   const auto plan = [](std::size_t m, std::size_t n, std::size_t k) {
-    return plan_on_hopper(Gemm({m, n, k}), h100());
+    return plan_on_hopper(Gemm({m, n, k}), h100()).value();
   };
   EXPECT_EQ(std::get<WgmmaPlan>(plan(5000, 5000, 5000)).tile_n, 128);
   EXPECT_TRUE(std::get<FusedPlan>(plan(60, 6000, 3000)).tall_is_b);
@@ -82,7 +83,14 @@ TEST(SplitPlan, GivesEachKindOfShapeItsKernel) {
 TEST(SplitPlan, LeavesShortSumsAndVectorsToPlainFma) {
   EXPECT_TRUE(worth_splitting(Gemm({32, 32, 32})));
   EXPECT_FALSE(worth_splitting(Gemm({32, 32, 31})));
+  EXPECT_FALSE(worth_splitting(Gemm({4096, 4096, 100})));
   EXPECT_FALSE(worth_splitting(Gemm({4096, 1, 4096})));
+}
+
+TEST(SplitPlan, OnHopperLeavesOnlyShortSumsToPlainFma) {
+  EXPECT_FALSE(plan_on_hopper(Gemm({32, 32, 31}), h100()));
+  EXPECT_FALSE(plan_on_hopper(Gemm({4096, 1, 0}), h100()));
+  EXPECT_TRUE(plan_on_hopper(Gemm({4096, 1, 1}), h100()));
 }
 
 TEST(SplitPlan, PairsBlocksTheWayThatAddsNoWave) {

@@ -122,6 +122,13 @@ TEST_P(TensorKernel, IsRightAndFallsBackOnlyWhereItMust) {
   const auto rectified = [](int /*row*/, int /*k*/, float value) { return std::fmax(value, 0.F); };
   EXPECT_EQ(fallback_with("half zeros", rectified, same), none);
 
+  const auto one_in_nine = [](int row, int k, float value) {
+    return (row + k) % 9 == 0 ? value : 0;
+  };
+  if (gemm.k > 1024) {
+    EXPECT_EQ(fallback_with("sparse with many terms", one_in_nine, same), none);
+  }
+
   for (const float special : {INFINITY, NAN}) {
     for (const double share : {fallback_with("special in A", with_one(special), same),
                                fallback_with("special in B", same, with_one(special))}) {
@@ -182,7 +189,9 @@ INSTANTIATE_TEST_SUITE_P(Combs, TensorKernel,
 // More tiles than blocks, and rows longer than halve.cu holds in registers.
 INSTANTIATE_TEST_SUITE_P(Long, TensorKernel,
                          testing::Values(Case{{700, 800, 130}, WgmmaPlan{32, 1, 2, 1, 192}},
-                                         Case{{150, 100, 9001}, WgmmaPlan{32, 1, 1, 1, 9024}}));
+                                         Case{{150, 100, 9001}, WgmmaPlan{32, 1, 1, 1, 9024}},
+                                         Case{{150, 100, 9001},
+                                              FusedPlan{false, 104, 2, 1, 4512}}));
 
 INSTANTIATE_TEST_SUITE_P(Float16, TensorKernel,
                          testing::ValuesIn(cases({280, 328, 200}, {WgmmaPlan{192, 2, 1, 1, 256}},

@@ -47,6 +47,8 @@ struct Findings {
   int cancelled = 0, dominated = 0;  // stretches
   bool has_low_parts = false;
 
+  bool are_sparse() const { return 8 * a.share() * b.share() < 1; }
+
   bool suit_split(float m, float n, float k) const {
     // When C is small an SGEMM cuts K to fill the GPU, and its shorter sums are harder to match.
     const float sgemm_slices = fmaxf(1, fminf(0x1p22F / (m * n), k / 128));

@@ -6,6 +6,7 @@
 #include "kernels/gemm/cuda/cluster_sum.cuh"
 #include "kernels/gemm/cuda/fallback.cuh"
 #include "kernels/gemm/cuda/fused_stage.cuh"
+#include "kernels/gemm/cuda/parked_sums.cuh"
 #include "kernels/gemm/cuda/survey.cuh"
 
 struct Shared {
@@ -91,6 +92,7 @@ void multiply_half(Sums& sums, const TallParts& tall, const Stage& stage, int ha
 void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
   unsigned least = smallness(0);
   TallParts first, second;
+  ParkedSums<TILE_N / 2> parked;
   RingPosition<STAGES> next;
   const auto split_next_stage = [&](int k) {
     if (k >= work.k_end) return;
@@ -108,7 +110,9 @@ void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
     multiply_half(sums, first, stage, 0, warp, [&] { second = split_tall(stage, 1, warp, least); });
     multiply_half(sums, second, stage, 1, warp, [&] { split_next_stage(k + raw_depth); });
     if (threadIdx.x % WARP == 0) shared.empty[at.stage].arrive();
+    if (time_to_park(k - work.k_begin)) parked.take(sums);  // the survey comes too late to ask
   }
+  parked.add_to(sums);
   if (warp < 4) wait_for_turn(warp);  // no turn may be left over
   if (too_small(least) || !all_finite(sums, TILE_N / 2)) atomicOr(&shared.distrusted, 1);
 }

@@ -35,12 +35,9 @@ unsigned twin_address(int rank, const void* variable) {
   return twin;
 }
 
-float4 read_twin(int rank, const float4& variable) {
-  float4 value;
-  asm volatile("ld.shared::cluster.v4.f32 {%0, %1, %2, %3}, [%4];"
-               : "=f"(value.x), "=f"(value.y), "=f"(value.z), "=f"(value.w)
-               : "r"(twin_address(rank, &variable)));
-  return value;
+template <class T>
+const T& twin(int rank, const T& variable) {
+  return *static_cast<const T*>(__cluster_map_shared_rank(&variable, rank));
 }
 
 // ---- Barriers ----

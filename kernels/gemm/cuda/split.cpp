@@ -8,11 +8,11 @@ namespace ladder::gemm {
 namespace {
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
-  if (!worth_splitting(gemm) || wgmma_obstacle(device.info())) {
-    return prepare_mma_or_fma(gemm, device, operands);
-  }
-  return std::visit([&](const auto& plan) { return prepare_plan(gemm, device, operands, plan); },
-                    plan_on_hopper(gemm, device.info()));
+  const auto plan =
+      wgmma_obstacle(device.info()) ? std::nullopt : plan_on_hopper(gemm, device.info());
+  if (!plan) return prepare_mma_or_fma(gemm, device, operands);
+  return std::visit([&](const auto& any) { return prepare_plan(gemm, device, operands, any); },
+                    *plan);
 }
 
 const bool registered = add_variant(make_variant<Gemm>(

@@ -50,6 +50,7 @@ class Survey {
     for (int patch = 0; patch < survey_patches; ++patch) survey_patch(findings, patch, a, b);
     if (threadIdx.x % WARP != 0) return;
     suits_split_ = findings.suit_split(a.rows, b.rows, a.depth);
+    sparse_ = findings.are_sparse();
     done_.arrive();
   }
 
@@ -58,7 +59,12 @@ class Survey {
     return suits_split_;
   }
 
+  bool found_sparse() {
+    done_.wait(0);
+    return sparse_;
+  }
+
  private:
   Barrier done_;
-  bool suits_split_;
+  bool suits_split_, sparse_;
 };

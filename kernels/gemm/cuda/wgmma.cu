@@ -6,6 +6,7 @@
 // BF16 they are consecutive values of k. In float32 they are two high and two low, from halve.cu.
 #include "kernels/gemm/cuda/fallback.cuh"
 #include "kernels/gemm/cuda/halves.cuh"
+#include "kernels/gemm/cuda/parked_sums.cuh"
 #include "kernels/gemm/cuda/survey.cuh"
 #include "kernels/gemm/cuda/tile_store.cuh"
 
@@ -87,6 +88,7 @@ void consume(Sums& sums, Shared& shared, RingPosition<STAGES>& at, const Tile& t
   // The tensor cores truncate as they add. In float32 that is harmless to the small cross terms,
   // but the products of the high halves move to `sums` every stage, while the cross terms run.
   Sums highs, running;
+  ParkedSums<TILE_N / 2> parked;
   for (float& sum : sums) sum = 0;
   int previous = -1;
   for (int k = tile.k_begin; k < tile.k_end; k += stage_depth, at.advance()) {
@@ -108,11 +110,13 @@ void consume(Sums& sums, Shared& shared, RingPosition<STAGES>& at, const Tile& t
     if (FLOAT32) {
       settle(highs);
       for (int i = 0; i < TILE_N / 2; ++i) sums[i] += highs[i];
+      if (time_to_park(k - tile.k_begin) && shared.survey.found_sparse()) parked.take(sums);
     }
   }
   wait_for_products<0>();
   settle(running);
   release(shared.empty[previous]);
+  parked.add_to(sums);
   for (int i = 0; i < TILE_N / 2; ++i) {
     sums[i] = FLOAT32 ? sums[i] + running[i] * low_weight : running[i];
   }

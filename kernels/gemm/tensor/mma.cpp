@@ -47,9 +47,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
 }
 
 Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
-  // Unlike wgmma.cu, mma.cl cannot store one tile while it multiplies the next.
-  const bool mostly_output = gemm.k < 128 && gemm.m * gemm.n > 1U << 17;
-  if (worth_splitting(gemm) && !mostly_output) {
+  if (worth_splitting(gemm)) {
     return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
   }
   const auto ladder = ladder_of(gemm, device.info().backend);

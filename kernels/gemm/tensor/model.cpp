@@ -91,7 +91,7 @@ double time_of(const FusedPlan& plan, const Gemm& gemm, const DeviceInfo& device
   const std::size_t units = usable_units(device, plan.cluster);
   const double waves = real(ceil_div(blocks, units));
   const double width = real(plan.tile_n);
-  const double step = 0.29 + 0.0056 * width + (is_aligned(gemm) ? 0 : 0.15);
+  const double step = 0.32 + 0.0056 * width + (is_aligned(gemm) ? 0 : 0.15);
   const double block =
       0.8 + real(plan.depth) / 32 * step + width * (adds_c(gemm, plan.slices) ? 0.06 : 0.042);
   const double summing = plan.cluster > 1 ? 0.7 : 0;

@@ -13,9 +13,6 @@
 namespace ladder::gemm {
 namespace {
 
-// A product this thin is all loading, which mma.cl does best.
-constexpr std::size_t widest_left_to_mma = 16;
-
 // Adds the plan with K whole, and with K cut into about each of `counts` slices. A slice is made of
 // `stretches` stretches, whose depth is a multiple of `step`.
 template <class Plan>
@@ -145,7 +142,9 @@ std::string FusedPlan::label() const {
 
 bool worth_splitting(const Gemm& gemm) {
   const bool by_vector = std::min(gemm.m, gemm.n) <= 2;
-  return gemm.k >= least_split_k && !by_vector;
+  // mma.cl cannot store one tile while it multiplies the next.
+  const bool mostly_output = gemm.k < 128 && gemm.m * gemm.n > 1U << 17;
+  return gemm.k >= least_split_k && !by_vector && !mostly_output;
 }
 
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device) {
@@ -156,13 +155,16 @@ WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device) {
   return quickest(wgmma_plans(gemm, device), gemm, device);
 }
 
-HopperPlan plan_on_hopper(const Gemm& gemm, const DeviceInfo& device) {
+std::optional<HopperPlan> plan_on_hopper(const Gemm& gemm, const DeviceInfo& device) {
+  // A thin product is all loading, which mma.cl does best.
+  const bool thin = std::min(gemm.m, gemm.n) <= 16;
+  if (gemm.k < (thin ? 1 : least_split_k)) return std::nullopt;
+
   // Hopper multiplies doubles as fast as mma.sync does three TF32 products, with nothing to split.
-  std::vector<HopperPlan> plans{quickest(mma_plans(gemm, device, true), gemm, device),
-                                plan_wgmma(gemm, device)};
-  if (std::min(gemm.m, gemm.n) > widest_left_to_mma) {
-    plans.emplace_back(quickest(fused_plans(gemm, device), gemm, device));
-  }
+  const MmaPlan in_doubles = quickest(mma_plans(gemm, device, true), gemm, device);
+  if (thin) return in_doubles;
+  const std::vector<HopperPlan> plans{in_doubles, plan_wgmma(gemm, device),
+                                      quickest(fused_plans(gemm, device), gemm, device)};
   return std::ranges::min(plans, {}, [&](const HopperPlan& any) {
     return std::visit([&](const auto& plan) { return time_of(plan, gemm, device); }, any);
   });

@@ -67,12 +67,14 @@ struct FusedPlan {
 
 using HopperPlan = std::variant<MmaPlan, WgmmaPlan, FusedPlan>;
 
-// In float32. If not, the split is not accurate enough, or plain FMA is faster.
+// With mma.cl. If not, the split is not accurate enough, or plain FMA is faster.
 bool worth_splitting(const Gemm& gemm);
 
 // These need a K of at least least_split_k in float32, and of 1 otherwise.
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device);
 WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device);
-HopperPlan plan_on_hopper(const Gemm& gemm, const DeviceInfo& device);
+
+// In float32. None where K is too short for anything to beat plain FMA.
+std::optional<HopperPlan> plan_on_hopper(const Gemm& gemm, const DeviceInfo& device);
 
 }  // namespace ladder::gemm

@@ -1,0 +1,29 @@
+// A second level for long sums, so that a warp's running sums stay small and round less. Dense data
+// can do without it, as the tensor cores add many terms for each rounding. Sparse data cannot.
+bool time_to_park(int depth) { return depth > 0 && depth % 1024 == 0; }
+
+// There are no registers left for it, so it is in local memory, and untouched until needed.
+template <int count>
+class ParkedSums {
+ public:
+  // Takes over the sums, and clears them.
+  void take(float (&sums)[count]) {
+    add_to(sums);
+#pragma unroll
+    for (int i = 0; i < count; ++i) {
+      parked_[i] = sums[i];
+      sums[i] = 0;
+    }
+    used_ = true;
+  }
+
+  void add_to(float (&sums)[count]) const {
+    if (!used_) return;
+#pragma unroll
+    for (int i = 0; i < count; ++i) sums[i] += parked_[i];
+  }
+
+ private:
+  volatile float parked_[count];
+  bool used_ = false;
+};
