@@ -48,8 +48,8 @@ TEST(SplitPlan, IsValidForAnyShapeAndCountOfMultiprocessors) {
     return random() % 2 == 0 ? any : round_up(any, 4);
   };
   for (int round = 0; round < 2000; ++round) {
-    const Parameters parameters{.m = size(17),
-                                .n = size(17),
+    const Parameters parameters{.m = 1 + size(17),
+                                .n = 1 + size(17),
                                 .k = least_split_k + size(21) / 4 * 4 + (round % 3 == 0 ? 1 : 0),
                                 .trans_a = random() % 2 == 0,
                                 .trans_b = random() % 2 == 0};
@@ -87,10 +87,11 @@ TEST(SplitPlan, LeavesShortSumsAndVectorsToPlainFma) {
   EXPECT_FALSE(worth_splitting(Gemm({4096, 1, 4096})));
 }
 
-TEST(SplitPlan, OnHopperLeavesOnlyShortSumsToPlainFma) {
+TEST(SplitPlan, OnHopperLeavesFewerShapesToPlainFma) {
   EXPECT_FALSE(plan_on_hopper(Gemm({32, 32, 31}), h100()));
-  EXPECT_FALSE(plan_on_hopper(Gemm({4096, 1, 0}), h100()));
-  EXPECT_TRUE(plan_on_hopper(Gemm({4096, 1, 1}), h100()));
+  EXPECT_FALSE(plan_on_hopper(Gemm({4096, 2, 0}), h100()));
+  EXPECT_FALSE(plan_on_hopper(Gemm({4096, 1, 4096}), h100()));
+  EXPECT_TRUE(plan_on_hopper(Gemm({4096, 2, 1}), h100()));
 }
 
 TEST(SplitPlan, PairsBlocksTheWayThatAddsNoWave) {

@@ -52,7 +52,7 @@ struct Findings {
   bool suit_split(float m, float n, float k) const {
     // When C is small an SGEMM cuts K to fill the GPU, and its shorter sums are harder to match.
     const float sgemm_slices = fmaxf(1, fminf(0x1p22F / (m * n), k / 128));
-    const bool few_terms = k * a.share() * b.share() < 16 * fminf(4, sgemm_slices);
+    const bool few_terms = k * a.share() * b.share() < 16 * fminf(5, sgemm_slices);
     const bool short_sums = k < 192 * sgemm_slices;
 
     constexpr int stretches = survey_patches * patch_stretches;

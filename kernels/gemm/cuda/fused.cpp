@@ -47,6 +47,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
                                    {"TALL_SKEW", tall_layout.skew},
                                    {"FLAT_SKEW", flat_layout.skew},
                                    {"STAGES", stages},
+                                   {"PARKING_DEPTH", parking_depth(plan.depth)},
                                    {"C_BY_FOUR", gemm.n % 4 == 0}});
   source.text.insert(0, wgmma_text_from_registers(plan.tile_n));
   const Kernel& kernel = device.compile(source);

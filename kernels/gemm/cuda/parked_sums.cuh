@@ -1,6 +1,8 @@
 // A second level for long sums, so that a warp's running sums stay small and round less. Dense data
 // can do without it, as the tensor cores add many terms for each rounding. Sparse data cannot.
-bool time_to_park(int depth) { return depth > 0 && depth % 1024 == 0; }
+bool time_to_park(int depth) {
+  return PARKING_DEPTH > 0 && depth > 0 && depth % max(1, PARKING_DEPTH) == 0;
+}
 
 // There are no registers left for it, so it is in local memory, and untouched until needed.
 template <int count>

@@ -107,6 +107,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
                                    {"CLUSTER_M", plan.cluster_m},
                                    {"CLUSTER_N", plan.cluster_n},
                                    {"STAGES", stages},
+                                   {"PARKING_DEPTH", parking_depth(plan.depth)},
                                    {"A_STAGED_ALONG_K", a.along_k},
                                    {"B_STAGED_ALONG_K", b.along_k},
                                    {"C_BY_BOX", c_by_box}});

@@ -91,9 +91,9 @@ double time_of(const FusedPlan& plan, const Gemm& gemm, const DeviceInfo& device
   const std::size_t units = usable_units(device, plan.cluster);
   const double waves = real(ceil_div(blocks, units));
   const double width = real(plan.tile_n);
-  const double step = 0.32 + 0.0056 * width + (is_aligned(gemm) ? 0 : 0.15);
+  const double step = 0.3 + 0.0067 * width + (is_aligned(gemm) ? 0 : 0.15);
   const double block =
-      0.8 + real(plan.depth) / 32 * step + width * (adds_c(gemm, plan.slices) ? 0.06 : 0.042);
+      0.8 + real(plan.depth) / 32 * step + width * (adds_c(gemm, plan.slices) ? 0.05 : 0.02);
   const double summing = plan.cluster > 1 ? 0.7 : 0;
   // A last wave that is part empty cannot draw the whole bandwidth.
   const double memory = memory_time(input_bytes(gemm)) * (1 + 0.5 * (waves - 1) / waves);

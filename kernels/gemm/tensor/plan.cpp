@@ -36,7 +36,11 @@ std::vector<MmaPlan> mma_layouts() {
   constexpr std::array<std::pair<std::size_t, std::size_t>, 8> tiles{
       {{16, 8}, {32, 8}, {16, 16}, {32, 16}, {16, 32}, {32, 32}, {48, 32}, {64, 32}}};
   for (const auto& [warp_m, warp_n] : tiles) {
-    for (const std::size_t warps_k : {4, 8, 16}) layouts.push_back({warp_m, warp_n, 1, 1, warps_k});
+    // The narrowest tall tile waits too long for its loads in a small work-group.
+    const std::size_t fewest = warp_m == 4 * warp_n ? 8 : 4;
+    for (std::size_t warps_k = fewest; warps_k <= 16; warps_k *= 2) {
+      layouts.push_back({warp_m, warp_n, 1, 1, warps_k});
+    }
   }
   return layouts;
 }
@@ -156,9 +160,10 @@ WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device) {
 }
 
 std::optional<HopperPlan> plan_on_hopper(const Gemm& gemm, const DeviceInfo& device) {
-  // A thin product is all loading, which mma.cl does best.
-  const bool thin = std::min(gemm.m, gemm.n) <= 16;
-  if (gemm.k < (thin ? 1 : least_split_k)) return std::nullopt;
+  // A thin product is all loading, which mma.cl does best. A vector has nothing to give it.
+  const std::size_t least_side = std::min(gemm.m, gemm.n);
+  const bool thin = least_side <= 16;
+  if (least_side == 1 || gemm.k < (thin ? 1 : least_split_k)) return std::nullopt;
 
   // Hopper multiplies doubles as fast as mma.sync does three TF32 products, with nothing to split.
   const MmaPlan in_doubles = quickest(mma_plans(gemm, device, true), gemm, device);

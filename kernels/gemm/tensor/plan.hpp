@@ -20,6 +20,9 @@ constexpr std::size_t hopper_tile_m = 128;
 // Past this, the rows that halve.cu has in hand no longer fit in registers and L2.
 constexpr std::size_t longest_cached_row = 8192;
 
+// How often a block that sums `depth` values of k may use parked_sums.cuh, or 0 for never.
+constexpr std::size_t parking_depth(std::size_t depth) { return depth > 1024 ? 1024 : 0; }
+
 // For mma.cl.
 struct MmaPlan {
   std::size_t warp_m = 0;  // a warp's tile of C
@@ -74,7 +77,7 @@ bool worth_splitting(const Gemm& gemm);
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device);
 WgmmaPlan plan_wgmma(const Gemm& gemm, const DeviceInfo& device);
 
-// In float32. None where K is too short for anything to beat plain FMA.
+// In float32. None where nothing beats plain FMA.
 std::optional<HopperPlan> plan_on_hopper(const Gemm& gemm, const DeviceInfo& device);
 
 }  // namespace ladder::gemm
