@@ -43,7 +43,8 @@ Obstacle memory_obstacle(const Footprint& footprint, const DeviceInfo& device,
   };
   if (auto found = shortage(on_host, available_on_host, "of host memory")) return found;
   // A GPU also holds its driver's context, and the buffer that empties its cache.
-  const std::size_t needed = on_device + (device.is_gpu ? 768U << 20 : 0);
+  const std::size_t reserve = std::min<std::size_t>(768U << 20, device.memory_bytes / 2);
+  const std::size_t needed = on_device + (device.is_gpu ? reserve : 0);
   if (auto found = shortage(needed, device.memory_bytes, "on " + device.name)) return found;
   return shortage(std::ranges::max(buffers), device.max_buffer_bytes,
                   "in one buffer on " + device.name);
