@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "kernels/gemm/portable/plan.hpp"
+#include "kernels/gemm/portable/shallow.hpp"
 #include "kernels/gemm/portable/thin.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/gemm.hpp"
@@ -26,6 +27,14 @@ void expect_right(const Gemm& gemm, const Prepare& prepare) {
         test::check(make_variant<Gemm>({}, prepare), gemm, *device, {gemm.trials().back()}))
         << gemm.title << ' ' << testing::PrintToString(gemm.shape);
   }
+}
+
+template <class AnyPlan>
+Prepare with_plan(Prepared (*prepare)(const Gemm&, Device&, const Operands&, const AnyPlan&),
+                  const AnyPlan& plan) {
+  return [=](const Gemm& gemm, Device& device, const Operands& operands) {
+    return prepare(gemm, device, operands, plan);
+  };
 }
 
 Prepare with_plan(const Plan& plan) {
@@ -54,17 +63,52 @@ TEST(TunedSimulated, ManyPartsAreSharedOut) {
 }
 
 TEST(TunedSimulated, ThinProductsOfEveryLayout) {
-  for (const Parameters& parameters : std::vector<Parameters>{
-           {1, 1, 1},
-           {5, 1, 0},
-           {1, 68, 50},
-           {3, 37, 1100},
-           {.m = 19, .n = 8, .k = 70, .alpha = 0.5, .beta = 2, .bias = true},
-           {.m = 7, .n = 9, .k = 300, .trans_a = true, .trans_b = true, .bias = true},
-           {.m = 22, .n = 2, .k = 33, .trans_a = true},
-           {.m = 3, .n = 2, .k = 9000, .trans_b = true}}) {
-    expect_right(Gemm(parameters), prepare_thin);
+  for (const auto& [parameters, plan] : std::vector<std::pair<Parameters, ThinPlan>>{
+           {{1, 1, 1}, {256, 1}},
+           {{5, 1, 0}, {1, 1}},
+           {{1, 68, 150}, {8, 1}},
+           {{3, 37, 1100}, {32, 3}},
+           {{.m = 19, .n = 8, .k = 70, .alpha = 0.5, .beta = 2, .bias = true}, {2, 1}},
+           {{.m = 7, .n = 9, .k = 300, .trans_a = true, .trans_b = true, .bias = true}, {64, 1}},
+           {{.m = 22, .n = 2, .k = 33, .trans_a = true, .beta = -1}, {16, 2}},
+           {{.m = 41, .n = 3, .k = 204, .beta = 1}, {32, 1}},
+           {{.m = 3, .n = 2, .k = 9002, .trans_b = true}, {256, 2}}}) {
+    expect_right(Gemm(parameters), with_plan(prepare_thin, plan));
   }
+}
+
+TEST(TunedSimulated, ShallowProductsOnRandomProblems) {
+  std::mt19937 random(5);
+  for (const ShallowPlan& plan : std::vector<ShallowPlan>{{8, 4}, {4, 2}, {8, 1}}) {
+    for (const bool is_large : {false, true}) {
+      Parameters parameters = test::random_parameters(random, 32);
+      if (is_large) {
+        parameters.m += 8 * plan.item_m;
+        parameters.n = 64 * plan.item_n - 1 - 2 * (random() % 3);  // shifted into a third tile
+      }
+      expect_right(Gemm(parameters), with_plan(prepare_shallow, plan));
+    }
+  }
+}
+
+TEST(Plan, StreamsThinProductsAndSplitsOnlyTheDeepOnes) {
+  EXPECT_EQ(plan_thin(Gemm({7000, 1, 3000}), h100).value().parts, 1);
+  EXPECT_EQ(plan_thin(Gemm({2, 90, 300}), h100).value().parts, 1);
+  EXPECT_GE(plan_thin(Gemm({1, 1, 500'000}), h100).value().parts, 32);
+  EXPECT_FALSE(plan_thin(Gemm({7000, 9, 3000}), h100));
+}
+
+TEST(Plan, GivesShortSumsTilesThatFillTheDevice) {
+  EXPECT_EQ(plan_shallow(Gemm({60, 70, 8}), h100).value().item_n, 1);
+  EXPECT_EQ(plan_shallow(Gemm({6000, 7001, 31}), h100).value().item_n, 4);
+  EXPECT_FALSE(plan_shallow(Gemm({60, 70, 33}), h100));
+  EXPECT_FALSE(plan_shallow(Gemm({60, 70, 0}), h100));
+}
+
+TEST(Plan, GivesDoublesLargeTilesWhoseSumsFitInRegisters) {
+  const Tiling tiling = choose_plan(Gemm({5000, 5000, 5000}, Precision::f64), h100).value().tiling;
+  EXPECT_GE(tiling.m * tiling.n, 64 * 128);
+  EXPECT_EQ(tiling.item_m * tiling.item_n, 64);
 }
 
 TEST(Plan, FillsTheDeviceBySplittingOnlyWhenItMust) {
@@ -84,7 +128,8 @@ TEST(Plan, StaysWithinADevicesLimits) {
   const Tiling tiling = choose_plan(gemm, small).value().tiling;
   EXPECT_LE(tiling.group_size(), 64);
   EXPECT_LE(2 * tiling.k * (tiling.m + tiling.n) * sizeof(float), small.local_memory_bytes);
-  EXPECT_FALSE(suits_thin(Gemm({5000, 1, 5000}), small));
+  EXPECT_FALSE(plan_thin(Gemm({5000, 1, 5000}), small));
+  EXPECT_FALSE(plan_shallow(Gemm({5000, 5000, 8}), small));
   small.local_memory_bytes = 1024;
   EXPECT_FALSE(choose_plan(gemm, small));
 }

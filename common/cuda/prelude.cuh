@@ -47,6 +47,11 @@ INLINE size_t along(uint3 index, int axis) {
 #define get_global_id(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
 #define get_global_size(axis) (get_num_groups(axis) * get_local_size(axis))
 
+// A hint only, and it covers just the cache line of the first element.
+INLINE void prefetch(const void* first, size_t) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(first));
+}
+
 INLINE void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");

@@ -19,8 +19,9 @@ TEST(Nvrtc, CompilesEveryPortableRungForTheOldestGpu) {
                                   .cache_bytes = 4U << 20,
                                   .local_memory_bytes = 64U << 10,
                                   .max_group_size = 1024});
-  const Request request{.shapes = {{301, 202, 1000}, {2, 300, 9000}, {301, 202}, {5000, 3}, {1001}},
-                        .precisions = {Precision::f32, Precision::f64}};
+  const Request request{
+      .shapes = {{301, 202, 1000}, {2, 300, 9000}, {301, 202, 9}, {301, 202}, {5000, 3}, {1001}},
+      .precisions = {Precision::f32, Precision::f64}};
   for (const Operation& operation : operations()) {
     for (const auto& problem : operation.problems(request)) {
       const Footprint footprint = problem->footprint();

@@ -12,25 +12,28 @@ __kernel void finish_sums(GEMM_PARAMETERS, __global const real* partial_sums, ui
   const uint item = get_local_id(0), sharer = item / RUNS;
   const ulong elements = (ulong)m * n;
   const ulong first = (get_group_id(0) * RUNS + item % RUNS) * WIDTH;
-  const uint row = first / n, column = first % n;
+  const bool finishes = sharer == 0 && first < elements;
+  real old[4] = {0, 0, 0, 0}, terms[4] = {0, 0, 0, 0};
+  if (finishes && beta != 0) load_run(old, c + first, WIDTH);
+  if (finishes && bias) load_run(terms, bias + first % n, WIDTH);
   wait_for_previous_kernel();
 
   real sums[4] = {0, 0, 0, 0};
 #pragma unroll 8
   for (uint part = first < elements ? sharer : count; part < count; part += SHARERS) {
-    real terms[4];
-    load_run(terms, partial_sums + part * elements + first, WIDTH);
-    for (int i = 0; i < WIDTH; ++i) sums[i] += terms[i];
+    real values[4];
+    load_run(values, partial_sums + part * elements + first, WIDTH);
+    for (int i = 0; i < WIDTH; ++i) sums[i] += values[i];
   }
   if (SHARERS > 1) {
     for (int i = 0; i < WIDTH; ++i) shared_sums[i][item] = sums[i];
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  if (sharer > 0 || first >= elements) return;
+  if (!finishes) return;
 
   for (int i = 0; i < WIDTH; ++i) {
     for (int other = 1; other < SHARERS; ++other) sums[i] += shared_sums[i][item + other * RUNS];
-    sums[i] = alpha * sums[i] + ADDEND(row, column + i);
+    sums[i] = alpha * sums[i] + (beta * old[i] + terms[i]);
   }
   STORE_RUN(__global, c + first, sums, WIDTH)
 }

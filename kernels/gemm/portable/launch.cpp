@@ -10,6 +10,13 @@
 
 namespace ladder::gemm {
 
+Obstacle static_obstacle(DeviceInfo device, std::size_t group_size, std::size_t local_values,
+                         Precision precision) {
+  // CUDA allows more only as dynamic memory, which the portable dialect lacks.
+  device.local_memory_bytes = std::min<std::size_t>(device.local_memory_bytes, 48U << 10);
+  return group_obstacle(device, group_size, local_values * element_bytes(precision));
+}
+
 Source portable_source(const std::string& name, const Gemm& gemm, Defines defines) {
   defines.insert({{"TRANS_A", gemm.trans_a}, {"TRANS_B", gemm.trans_b}});
   return {.text = embedded_source("kernels/gemm/portable/" + name + ".cl"),

@@ -9,8 +9,9 @@
 
 namespace ladder::gemm {
 
-// CUDA allows more only as dynamic memory, which the portable dialect lacks.
-constexpr std::size_t static_local_limit = 48U << 10;
+// For a group that declares `local_values` of local memory.
+Obstacle static_obstacle(DeviceInfo device, std::size_t group_size, std::size_t local_values,
+                         Precision precision);
 
 // The kernel `name` in portable/`name`.cl, for this problem's precision and transposes.
 Source portable_source(const std::string& name, const Gemm& gemm, Defines defines = {});

@@ -4,18 +4,20 @@
 // A group owns a TILE_M by TILE_N tile of C, and a work-item ITEM_M by ITEM_N of that, in blocks of
 // 4 by 4. The groups along y each take `part_k` of K, and write an M by N matrix of their own.
 
-#include "kernels/gemm/portable/operands.cl"
-#include "kernels/gemm/portable/slab.cl"
-
+#define ITEMS_M (TILE_M / ITEM_M)
+#define ITEMS_N (TILE_N / ITEM_N)
 // 32 work-items, a warp, form a LANES_M by LANES_N patch.
 #define LANES_N (32 / LANES_M)
-#define WARP_M (LANES_M * ITEM_M)
-#define WARP_N (LANES_N * ITEM_N)
 
 #define PITCH_A (TILE_M + SLAB_PADDING)
 #define PITCH_B (TILE_N + SLAB_PADDING)
 #define SLAB_B (TILE_K * PITCH_A)  // where it starts in a buffer
 #define BUFFER (TILE_K * (PITCH_A + PITCH_B))
+#define STAGE_VALUES (2 * BUFFER)
+
+#include "kernels/gemm/portable/operands.cl"
+#include "kernels/gemm/portable/slab.cl"
+#include "kernels/gemm/portable/tile_store.cl"
 
 // A work-item's values of op(A) and op(B) at one k.
 typedef struct {
@@ -23,17 +25,13 @@ typedef struct {
   real row[ITEM_N];
 } Pair;
 
-INLINE void read_values(real* values, IN_LOCAL const real* from, int count, int lanes) {
-#pragma unroll
-  for (int i = 0; i < count; i += 4) {
-    const real4 run = *(IN_LOCAL const real4*)(from + DEALT(i, lanes, 4));
-    values[i] = run.x, values[i + 1] = run.y, values[i + 2] = run.z, values[i + 3] = run.w;
-  }
-}
-
 INLINE void read_pair(Pair* pair, IN_LOCAL const real* a, IN_LOCAL const real* b, int i) {
-  read_values(pair->column, a + i * PITCH_A, ITEM_M, LANES_M);
-  read_values(pair->row, b + i * PITCH_B, ITEM_N, LANES_N);
+#pragma unroll
+  for (int r = 0; r < ITEM_M; r += 4)
+    load_local_run(pair->column + r, a + i * PITCH_A + r * ITEMS_M, 4);
+#pragma unroll
+  for (int s = 0; s < ITEM_N; s += 4)
+    load_local_run(pair->row + s, b + i * PITCH_B + s * ITEMS_N, 4);
 }
 
 INLINE void add_outer_product(real sums[ITEM_M][ITEM_N], const Pair* pair) {
@@ -48,74 +46,39 @@ INLINE void add_outer_product(real sums[ITEM_M][ITEM_N], const Pair* pair) {
   }
 }
 
-#define ROW (first_row + DEALT(r, LANES_M, 4))
-#define COLUMN (first_column + DEALT(s, LANES_N, WIDTH_C))
-
-INLINE void store_sums(real sums[ITEM_M][ITEM_N], uint first_row, uint first_column, uint m, uint n,
-                       real alpha, real beta, __global const real* bias, __global real* c) {
-  if (READS_C && (first_row >= m || first_column >= n)) return;
-#pragma unroll
-  for (int s = 0; s < ITEM_N; ++s) {
-    const real term = bias ? bias[min(COLUMN, n - 1)] : 0;
-#pragma unroll
-    for (int r = 0; r < ITEM_M; ++r) sums[r][s] = alpha * sums[r][s] + term;
-  }
-
-  // Reads of the old C overlap only if none is conditional, so past the edge a work-item reads its
-  // first row or column again.
-#pragma unroll
-  for (int r = 0; READS_C && r < ITEM_M; ++r) {
-#pragma unroll
-    for (int s = 0; s < ITEM_N; s += WIDTH_C) {
-      real old[4];
-      load_run(old, &C(ROW < m ? ROW : first_row, COLUMN < n ? COLUMN : first_column), WIDTH_C);
-      for (int i = 0; i < WIDTH_C; ++i) sums[r][s + i] += beta * old[i];
-    }
-  }
-
-#pragma unroll
-  for (int r = 0; r < ITEM_M; ++r) {
-#pragma unroll
-    for (int s = 0; s < ITEM_N; s += WIDTH_C) {
-      if (ROW >= m || COLUMN >= n) continue;
-      STORE_RUN(__global, &C(ROW, first_column) + DEALT(s, LANES_N, WIDTH_C), &sums[r][s], WIDTH_C)
-    }
-  }
-}
-
 __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void pipelined(GEMM_PARAMETERS, uint part_k) {
   __local real buffers[2 * BUFFER] ALIGNED(32);
 
   const uint tiles_down = (m + TILE_M - 1) / TILE_M;
-  const uint first_row = (uint)get_group_id(0) % tiles_down * TILE_M;
-  const uint first_column = (uint)get_group_id(0) / tiles_down * TILE_N;
+  const Place corner = {(uint)get_group_id(0) % tiles_down * TILE_M,
+                        (uint)get_group_id(0) / tiles_down * TILE_N};
   const uint first_k = (uint)get_group_id(1) * part_k;
   const int own_k = min(part_k, k - first_k);
 
   // Four neighbouring lanes form a square, which lets local memory merge their reads in pairs.
   const uint warp = (uint)get_local_id(0) / 32, lane = (uint)get_local_id(0) % 32;
-  const uint lane_m = lane % 2 + lane / (2 * LANES_N) * 2, lane_n = lane / 2 % LANES_N;
-  const uint warp_row = warp / (TILE_N / WARP_N) * WARP_M;
-  const uint warp_column = warp % (TILE_N / WARP_N) * WARP_N;
+  const Place item = {warp / (ITEMS_N / LANES_N) * LANES_M + lane % 2 + lane / (2 * LANES_N) * 2,
+                      warp % (ITEMS_N / LANES_N) * LANES_N + lane / 2 % LANES_N};
 
-  const Layout a_slab = {TILE_M, WIDTH_A, !TRANS_A, LANES_M, 4};
-  const Layout b_slab = {TILE_N, WIDTH_B, TRANS_B, LANES_N, WIDTH_C};
-  Mover a_mover, b_mover;
-  aim(&a_mover, a_slab, a, first_row, m, first_k, k);
-  aim(&b_mover, b_slab, b, first_column, n, first_k, k);
+  const Layout a_slab = {TILE_M, WIDTH_A, !TRANS_A};
+  const Layout b_slab = {TILE_N, WIDTH_B, TRANS_B};
+  Mover a_mover = {0}, b_mover = {0};
+  aim(&a_mover, a_slab, a, corner.row, m, first_k, k);
+  aim(&b_mover, b_slab, b, corner.column, n, first_k, k);
 #define FETCH(depth) fetch(&a_mover, a_slab, depth), fetch(&b_mover, b_slab, depth)
 #define STASH(buffer) stash(buffer, &a_mover, a_slab), stash((buffer) + SLAB_B, &b_mover, b_slab)
 
   // The short slab goes first, so that the loop has no edge in K to test.
   int slabs_left = (own_k - 1) / TILE_K;
   FETCH(own_k - slabs_left * TILE_K);
+  if (READS_C) prefetch_tile(corner, m, n, c);
   STASH(buffers);
   if (slabs_left > 0) FETCH(TILE_K);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   real sums[ITEM_M][ITEM_N] = {{0}};
-  IN_LOCAL const real* own_a = buffers + warp_row + lane_m * 4;
-  IN_LOCAL const real* own_b = buffers + SLAB_B + warp_column + lane_n * 4;
+  IN_LOCAL const real* own_a = buffers + item.row * 4;
+  IN_LOCAL const real* own_b = buffers + SLAB_B + item.column * 4;
   Pair pairs[2];
   read_pair(&pairs[0], own_a, own_b, 0);
   for (int other = BUFFER; slabs_left >= 0; --slabs_left, other = BUFFER - other) {
@@ -134,6 +97,6 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void pipelined(GEMM_PARAMETERS, ui
     add_outer_product(sums, &pairs[1]);
   }
 
-  store_sums(sums, first_row + warp_row + lane_m * 4, first_column + warp_column + lane_n * WIDTH_C,
-             m, n, alpha, beta, bias, c + get_group_id(1) * ((ulong)m * n));
+  store_tile(sums, buffers, item, corner, m, n, alpha, beta, bias,
+             c + get_group_id(1) * ((ulong)m * n));
 }

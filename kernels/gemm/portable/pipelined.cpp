@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <numeric>
-
 #include "common/arithmetic.hpp"
 #include "kernels/gemm/portable/launch.hpp"
 
@@ -12,9 +9,6 @@ namespace ladder::gemm {
 namespace {
 
 constexpr std::size_t slab_padding = 4;
-
-// The longest run that is aligned in every row of a matrix.
-std::size_t run_width(std::size_t stride) { return std::gcd(stride, 4); }
 
 constexpr Tiling fixed_tiling{
     .m = 128, .n = 128, .k = 8, .item_m = 8, .item_n = 8, .lanes_m = 4, .resident = 2};
@@ -34,18 +28,18 @@ const bool registered = add_variant(make_variant<Gemm>(
 
 }  // namespace
 
+// Doubles take twice the registers.
+std::size_t Tiling::resident_in(Precision precision) const {
+  return ceil_div(resident, precision == Precision::f64 ? 2 : 1);
+}
+
 Obstacle Tiling::obstacle(Precision precision, const DeviceInfo& device) const {
-  DeviceInfo limits = device;
-  limits.local_memory_bytes = std::min(device.local_memory_bytes, static_local_limit);
-  return group_obstacle(limits, group_size(),
-                        2 * k * (m + n + 2 * slab_padding) * element_bytes(precision));
+  return static_obstacle(device, group_size(), 2 * k * (m + n + 2 * slab_padding), precision);
 }
 
 Prepared prepare_pipelined(const Gemm& gemm, Device& device, const Operands& operands,
                            const Tiling& tiling, std::size_t parts) {
   const std::size_t part_k = round_up(ceil_div(gemm.k, parts), tiling.k);
-  // Doubles take twice the registers.
-  const std::size_t resident = ceil_div(tiling.resident, gemm.precision == Precision::f64 ? 2 : 1);
   const Defines defines{{"TILE_M", tiling.m},
                         {"TILE_N", tiling.n},
                         {"TILE_K", tiling.k},
@@ -53,7 +47,7 @@ Prepared prepare_pipelined(const Gemm& gemm, Device& device, const Operands& ope
                         {"ITEM_N", tiling.item_n},
                         {"LANES_M", tiling.lanes_m},
                         {"GROUP_SIZE", tiling.group_size()},
-                        {"RESIDENT", resident},
+                        {"RESIDENT", tiling.resident_in(gemm.precision)},
                         {"SLAB_PADDING", slab_padding},
                         {"WIDTH_A", run_width(gemm.a_stride())},
                         {"WIDTH_B", run_width(gemm.b_stride())},

@@ -1,10 +1,15 @@
 // The host's side of pipelined.cl, which serves two rungs: `pipelined` and `tuned`.
 #pragma once
 
+#include <numeric>
+
 #include "kernels/gemm/problem.hpp"
 #include "kernels/variant.hpp"
 
 namespace ladder::gemm {
+
+// The longest run that is aligned in every row of a matrix.
+inline std::size_t run_width(std::size_t stride) { return std::gcd(stride, 4); }
 
 struct Tiling {
   std::size_t m = 0;  // a work-group's tile of C
@@ -16,6 +21,7 @@ struct Tiling {
   std::size_t resident = 0;  // groups that share a compute unit
 
   std::size_t group_size() const { return m / item_m * (n / item_n); }
+  std::size_t resident_in(Precision precision) const;
   Obstacle obstacle(Precision precision, const DeviceInfo& device) const;
 };
 

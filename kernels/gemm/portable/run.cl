@@ -5,19 +5,18 @@
 // first.
 #define DEALT(i, items, width) ((i) / (width) * (width) * (items) + (i) % (width))
 
-INLINE void load_run(real* values, __global const real* from, int width) {
-  if (width == 4) {
-    const real4 run = *(__global const real4*)from;
-    values[0] = run.x, values[1] = run.y, values[2] = run.z, values[3] = run.w;
-  } else if (width == 2) {
-    const real2 run = *(__global const real2*)from;
-    values[0] = run.x, values[1] = run.y;
-  } else {
-    values[0] = *from;
+// Macros, since OpenCL 1.2 has no pointer that serves both global and local memory.
+#define LOAD_RUN(space, values, from, width)                                            \
+  if ((width) == 4) {                                                                   \
+    const real4 run = *(space const real4*)(from);                                      \
+    (values)[0] = run.x, (values)[1] = run.y, (values)[2] = run.z, (values)[3] = run.w; \
+  } else if ((width) == 2) {                                                            \
+    const real2 run = *(space const real2*)(from);                                      \
+    (values)[0] = run.x, (values)[1] = run.y;                                           \
+  } else {                                                                              \
+    (values)[0] = *(from);                                                              \
   }
-}
 
-// A macro, since OpenCL 1.2 has no pointer that serves both global and local memory.
 #define STORE_RUN(space, to, values, width)                                               \
   if ((width) == 4) {                                                                     \
     *(space real4*)(to) = make_real4((values)[0], (values)[1], (values)[2], (values)[3]); \
@@ -26,3 +25,10 @@ INLINE void load_run(real* values, __global const real* from, int width) {
   } else {                                                                                \
     *(to) = (values)[0];                                                                  \
   }
+
+INLINE void load_run(real* values, __global const real* from,
+                     int width){LOAD_RUN(__global, values, from, width)}
+
+INLINE void load_local_run(real* values, IN_LOCAL const real* from, int width) {
+  LOAD_RUN(IN_LOCAL, values, from, width)
+}

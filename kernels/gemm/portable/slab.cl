@@ -10,10 +10,8 @@
 // Constants.
 typedef struct {
   int span;
-  int width;       // of a run: as wide as the operand's alignment allows
-  bool along_k;    // whether neighbours in global memory differ in k
-  int lanes;       // of a warp, that read different lines of the slab
-  int lane_width;  // neighbouring lines of the matrix that a lane gets: see source_line()
+  int width;     // of a run: as wide as the operand's alignment allows
+  bool along_k;  // whether neighbours in global memory differ in k
 } Layout;
 
 #define MOST_TURNS ((TILE_M > TILE_N ? TILE_M : TILE_N) * TILE_K / GROUP_SIZE)
@@ -21,13 +19,16 @@ typedef struct {
 // One work-item's share of the moving.
 typedef struct {
   uint stride;
-  __global const real* sources[MOST_TURNS];  // one for each line that it reads
+  __global const real* sources[MOST_TURNS];  // of its first pointer_count() runs
+  uint lines_left;                           // in the matrix, from its first run on
   real staged[MOST_TURNS + 3];
 } Mover;
 
 INLINE int run_count(Layout slab) { return slab.span * TILE_K / slab.width; }
-INLINE int line_turns(Layout slab) {  // after this many, a work-item is back on its first line
-  return (slab.span * (slab.along_k ? 8 : 1) / slab.width - 1) / GROUP_SIZE + 1;
+// Loads are scheduled best with a pointer for each line. Narrow runs have too many lines for that,
+// so they share one, and test for the matrix's edge.
+INLINE int pointer_count(Layout slab) {
+  return slab.along_k && slab.width == 4 ? (2 * slab.span - 1) / GROUP_SIZE + 1 : 1;
 }
 INLINE uint own_run(void) { return (uint)get_local_id(0) % GROUP_SIZE; }
 
@@ -42,51 +43,43 @@ INLINE uint run_depth(Layout slab, uint run) {
   return slab.along_k ? value % 8 + value / (8 * slab.span) * 8 : value / slab.span;
 }
 
-// A lane reads four neighbouring lines of the slab. If it cannot store four results at once, those
-// are taken from further apart in the matrix, so that a warp's narrow stores still lie together.
-INLINE uint source_line(Layout slab, uint run) {
-  const uint line = run_line(slab, run), block = 4 * slab.lanes;
-  return line / block * block + line % block / 4 * slab.lane_width +
-         DEALT(line % 4, slab.lanes, slab.lane_width);
-}
-
-INLINE ulong depth_offset(const Mover* mover, Layout slab, uint depth) {
-  return slab.along_k ? depth : (ulong)depth * mover->stride;
+INLINE ulong offset(const Mover* mover, Layout slab, uint line, uint depth) {
+  return slab.along_k ? (ulong)line * mover->stride + depth : (ulong)depth * mover->stride + line;
 }
 
 // Points the mover at the slab that starts at `first_line`, of `lines`, and at `first_k`, of `k`.
 INLINE void aim(Mover* mover, Layout slab, __global const real* matrix, uint first_line, uint lines,
                 uint first_k, uint k) {
   mover->stride = slab.along_k ? k : lines;
-  matrix += depth_offset(mover, slab, first_k + run_depth(slab, own_run()));
+  matrix += offset(mover, slab, 0, first_k + run_depth(slab, own_run()));
   // Past the matrix's edge, the last line is read again. That needs no branch in the loop, and
   // those sums are never stored.
   const uint last_line = lines - (slab.along_k ? 1 : slab.width);
 #pragma unroll
-  for (int turn = 0; turn < line_turns(slab); ++turn) {
-    const ulong line =
-        min(first_line + source_line(slab, own_run() + turn * GROUP_SIZE), last_line);
-    mover->sources[turn] = matrix + (slab.along_k ? line * k : line);
+  for (int turn = 0; turn < pointer_count(slab); ++turn) {
+    const uint line = min(first_line + run_line(slab, own_run() + turn * GROUP_SIZE), last_line);
+    mover->sources[turn] = matrix + offset(mover, slab, line, 0);
+    if (turn == 0) mover->lines_left = lines - line;
   }
 }
 
-// Reads the next `depth` of k, and zeros for the rest of the slab.
+// Reads the next `depth` of k. Beyond that, and on further lines past the edge, `staged` keeps its
+// values: so a mover starts as zeros, and a short slab must be its first.
 INLINE void fetch(Mover* mover, Layout slab, uint depth) {
   if (own_run() >= run_count(slab)) return;
 #pragma unroll
   for (int turn = 0; turn * GROUP_SIZE < run_count(slab); ++turn) {
+    const int pointer = turn % pointer_count(slab);
+    const uint line = run_line(slab, (turn - pointer) * GROUP_SIZE);
     const uint i = run_depth(slab, turn * GROUP_SIZE);
-    real* values = mover->staged + turn * slab.width;
-    if (depth == TILE_K || run_depth(slab, own_run()) + i < depth) {
-      load_run(values, mover->sources[turn % line_turns(slab)] + depth_offset(mover, slab, i),
-               slab.width);
-    } else {
-      for (int j = 0; j < slab.width; ++j) values[j] = 0;
-    }
+    if (line > 0 && line >= mover->lines_left) continue;
+    if (depth < TILE_K && run_depth(slab, own_run()) + i >= depth) continue;
+    load_run(mover->staged + turn * slab.width,
+             mover->sources[pointer] + offset(mover, slab, line, i), slab.width);
   }
 #pragma unroll
-  for (int turn = 0; turn < line_turns(slab); ++turn)
-    mover->sources[turn] += depth_offset(mover, slab, depth);
+  for (int turn = 0; turn < pointer_count(slab); ++turn)
+    mover->sources[turn] += offset(mover, slab, 0, depth);
 }
 
 INLINE void stash(IN_LOCAL real* to, const Mover* mover, Layout slab) {

@@ -2,6 +2,7 @@
 // Devices that are not GPUs want another kernel altogether.
 #include "kernels/gemm/portable/panels.hpp"
 #include "kernels/gemm/portable/plan.hpp"
+#include "kernels/gemm/portable/shallow.hpp"
 #include "kernels/gemm/portable/thin.hpp"
 
 namespace ladder::gemm {
@@ -14,7 +15,12 @@ Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device) {
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
   if (!device.info().is_gpu) return prepare_panels(gemm, device, operands);
-  if (suits_thin(gemm, device.info())) return prepare_thin(gemm, device, operands);
+  if (const auto plan = plan_thin(gemm, device.info())) {
+    return prepare_thin(gemm, device, operands, *plan);
+  }
+  if (const auto plan = plan_shallow(gemm, device.info())) {
+    return prepare_shallow(gemm, device, operands, *plan);
+  }
   const Plan plan = choose_plan(gemm, device.info()).value();
   return prepare_pipelined(gemm, device, operands, plan.tiling, plan.parts);
 }
