@@ -158,12 +158,16 @@ const Prepared* Driver::checked_baseline(const Row& row, Scene& scene) {
 // The least time that the problem could take: its arithmetic at the peak, or moving its bytes.
 double Driver::ceiling_seconds(const Row& row, Scene& scene) {
   if (!scene.move_seconds) {
-    const Prepared move{peak::move_bytes(scene.device, scene.stage.operands())};
+    Operands operands = scene.stage.operands();
+    if (problem_->footprint().reads_output) operands.inputs.push_back(operands.output);
+    const Prepared move{peak::move_bytes(scene.device, operands)};
     move.launch();
     scene.move_seconds = time_alone(scene.device, settings_.cache_on(*row.device), move,
                                     side_budget(settings_.budget))
                              .median;
+    scene.arithmetic_seconds = problem_->arithmetic_seconds(scene.device);
   }
+  if (scene.arithmetic_seconds) return std::max(*scene.move_seconds, *scene.arithmetic_seconds);
   const double peak = problem_->flops() > 0 ? peak_flops(row, scene.device) : 0;
   return std::max(*scene.move_seconds, peak > 0 ? problem_->flops() / peak : 0);
 }

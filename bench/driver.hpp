@@ -39,6 +39,7 @@ class Driver {
     std::string baseline_failure;
     std::optional<Travel> travel;
     std::optional<double> move_seconds;
+    std::optional<double> arithmetic_seconds;
   };
 
   Device& open(const DeviceInfo& info);

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@
 #include "common/precision.hpp"
 
 namespace ladder {
+
+class Device;
 
 using Shape = std::vector<std::size_t>;  // {M, N, K}, {rows, columns} or {N}
 using Counters = std::map<std::string, double>;
@@ -52,6 +55,10 @@ class Problem {
   }
   // It measures a limit of the machine. So it has no ceiling, and its data no reason to travel.
   virtual bool is_yardstick() const { return false; }
+  // The least time for arithmetic that the multiply-add peak would misjudge, measured on a device.
+  virtual std::optional<double> arithmetic_seconds(Device& /*device*/) const {
+    return std::nullopt;
+  }
   virtual Footprint footprint() const = 0;
   // A variant must pass them all, and is timed on the last.
   virtual std::vector<Trial> trials() const = 0;

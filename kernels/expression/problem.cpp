@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/expression/language/rewrite.hpp"
+#include "kernels/expression/portable/ceiling.hpp"
 #include "kernels/expression/reference.hpp"
 
 namespace ladder::expression {
@@ -40,6 +41,15 @@ Expression::Expression(Formula formula, Precision precision, std::size_t count, 
 
 double Expression::flops() const {
   return static_cast<double>(share_repeats(program).operation_count()) * static_cast<double>(count);
+}
+
+std::optional<double> Expression::arithmetic_seconds(Device& device) const {
+  if (!device.info().is_gpu) return std::nullopt;
+  double seconds = 0;
+  for (const auto& [kind, uses] : needed_operations(optimise(program, precision))) {
+    seconds += static_cast<double>(uses) * operation_seconds(kind, precision, device);
+  }
+  return seconds * static_cast<double>(count);
 }
 
 Footprint Expression::footprint() const {

@@ -39,6 +39,7 @@ class Expression : public Problem {
 
   // One for each operation that is left once repeats are shared.
   double flops() const override;
+  std::optional<double> arithmetic_seconds(Device& device) const override;
   Footprint footprint() const override;
   std::vector<Trial> trials() const override;
 

@@ -81,13 +81,17 @@ Plan plain_plan(const Program& program, const DeviceInfo& device) {
   return {device.is_gpu || has_angles ? scalar_walk : simd_walk};
 }
 
+bool can_divide_quickly(const Program& program, Precision precision, const DeviceInfo& device) {
+  return (program.uses(Op::div) || program.uses(Op::safe_div)) && precision == Precision::f32 &&
+         device.compute_capability > 0;
+}
+
 Plan best_plan(const Program& program, Precision precision, const DeviceInfo& device) {
   if (!device.is_gpu) return plain_plan(program, device);
-  const bool divides = program.uses(Op::div) || program.uses(Op::safe_div);
   const bool is_bound_by_arithmetic = program.cost() > hidden_cost * (program.arrays.size() + 1);
-  return {.walk = program.cost() <= largest_vector_cost ? vector_walk : scalar_walk,
-          .quick_division = divides && is_bound_by_arithmetic && precision == Precision::f32 &&
-                            device.compute_capability > 0};
+  return {
+      .walk = program.cost() <= largest_vector_cost ? vector_walk : scalar_walk,
+      .quick_division = is_bound_by_arithmetic && can_divide_quickly(program, precision, device)};
 }
 
 Source generate(const Program& program, Precision precision, Plan plan) {

@@ -26,6 +26,9 @@ struct Plan {
   bool quick_division = false;
 };
 
+// Whether the program divides, and quick_division.cl serves this precision and device.
+bool can_divide_quickly(const Program& program, Precision precision, const DeviceInfo& device);
+
 // One element at a time on a GPU, and SIMD on a CPU.
 Plan plain_plan(const Program& program, const DeviceInfo& device);
 // The same, but with vector accesses and the quick division where they pay.

@@ -2,14 +2,15 @@
 // zero, infinity and NaN. One correction of an approximate quotient nearly always rounds as IEEE
 // does.
 INLINE float divide(float x, float y) {
-  // The hardware's reciprocal can neither take nor give a subnormal.
-  const float scale = fabs(y) > 0x1p126f ? 0.25f : fabs(y) < 0x1p-126f ? 0x1p24f : 1.0f;
+  // The hardware's reciprocal can neither take nor give a subnormal, so halve y's exponent. That
+  // never takes y across 1, so x overflows or underflows only if the quotient does.
+  const float scale = as_float(((~as_uint(y) & 0x7f000000) >> 1) + 0x1f800000);
   x *= scale;
   y *= scale;
   float reciprocal;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(y));
   const float rough = x * reciprocal;
-  const float corrected = fma(fma(-y, rough, x), reciprocal, rough);
-  // A zero, an infinity or a NaN was right before the correction.
-  return fabs(corrected) > 0 ? corrected : rough;
+  const float rest = fma(-y, rough, x);
+  // A zero, an infinity or a NaN is right as it is.
+  return fabs(rest) < fabs(x) ? fma(rest, reciprocal, rough) : rough;
 }
