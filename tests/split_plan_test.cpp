@@ -58,8 +58,9 @@ TEST(SplitPlan, IsValidForAnyShapeAndCountOfMultiprocessors) {
     device.compute_units = 16 + random() % 129;
     const Gemm gemm(parameters);
     const Gemm halves(parameters, Precision::f16);
-    std::visit([&](const auto& plan) { expect_valid(plan, gemm); },
-               plan_on_hopper(gemm, device).value());
+    if (const auto plan = plan_on_hopper(gemm, device)) {
+      std::visit([&](const auto& any) { expect_valid(any, gemm); }, *plan);
+    }
     expect_valid(plan_mma(gemm, device), gemm);
     expect_valid(plan_wgmma(halves, device), halves);
   }
@@ -91,6 +92,8 @@ TEST(SplitPlan, OnHopperLeavesFewerShapesToPlainFma) {
   EXPECT_FALSE(plan_on_hopper(Gemm({32, 32, 31}), h100()));
   EXPECT_FALSE(plan_on_hopper(Gemm({4096, 2, 0}), h100()));
   EXPECT_FALSE(plan_on_hopper(Gemm({4096, 1, 4096}), h100()));
+  EXPECT_FALSE(plan_on_hopper(Gemm({500, 500, 40}), h100()));
+  EXPECT_TRUE(plan_on_hopper(Gemm({5000, 5000, 40}), h100()));
   EXPECT_TRUE(plan_on_hopper(Gemm({4096, 2, 1}), h100()));
 }
 

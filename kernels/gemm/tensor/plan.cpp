@@ -95,6 +95,12 @@ Plan quickest(const std::vector<Plan>& plans, const Gemm& gemm, const DeviceInfo
   return std::ranges::min(plans, {}, [&](const Plan& plan) { return time_of(plan, gemm, device); });
 }
 
+// Short sums and a large C. Only wgmma.cu stores one tile while it multiplies the next, so the
+// other kernels gain nothing on FMA there.
+bool is_mostly_output(const Gemm& gemm, std::size_t k_limit) {
+  return gemm.k < k_limit && gemm.m * gemm.n > 1U << 17;
+}
+
 }  // namespace
 
 std::size_t MmaPlan::resident() const {
@@ -146,9 +152,7 @@ std::string FusedPlan::label() const {
 
 bool worth_splitting(const Gemm& gemm) {
   const bool by_vector = std::min(gemm.m, gemm.n) <= 2;
-  // mma.cl cannot store one tile while it multiplies the next.
-  const bool mostly_output = gemm.k < 128 && gemm.m * gemm.n > 1U << 17;
-  return gemm.k >= least_split_k && !by_vector && !mostly_output;
+  return gemm.k >= least_split_k && !by_vector && !is_mostly_output(gemm, 128);
 }
 
 MmaPlan plan_mma(const Gemm& gemm, const DeviceInfo& device) {
@@ -170,9 +174,11 @@ std::optional<HopperPlan> plan_on_hopper(const Gemm& gemm, const DeviceInfo& dev
   if (thin) return in_doubles;
   const std::vector<HopperPlan> plans{in_doubles, plan_wgmma(gemm, device),
                                       quickest(fused_plans(gemm, device), gemm, device)};
-  return std::ranges::min(plans, {}, [&](const HopperPlan& any) {
+  const HopperPlan best = std::ranges::min(plans, {}, [&](const HopperPlan& any) {
     return std::visit([&](const auto& plan) { return time_of(plan, gemm, device); }, any);
   });
+  if (is_mostly_output(gemm, 64) && !std::holds_alternative<WgmmaPlan>(best)) return std::nullopt;
+  return best;
 }
 
 }  // namespace ladder::gemm
