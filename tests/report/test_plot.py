@@ -1,6 +1,7 @@
 """The `plot` command: what its pictures hold, and the page that gathers them."""
 
 import itertools
+import json
 import math
 import re
 
@@ -115,6 +116,24 @@ def test_the_page_works_offline_and_keeps_machines_apart(report, tmp_path):
     assert sorted(links) == sorted(path.name for path in out.glob("*.png"))
     assert len(links) == 2
     assert "8x8x8" in (out / "tables.md").read_text()
+
+
+@pytest.mark.parametrize(("cores", "order"), [(2, "cpu both gpu"), (16, "cpu gpu both")])
+def test_a_gpu_only_file_stays_with_its_own_folder_when_hosts_share_a_name(tmp_path, cores, order):
+    def file(name, folder, **context):
+        path = tmp_path / folder / f"{name}.json"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps({"context": {"host_name": "vm", **context}, "benchmarks": rows}))
+        return load(path)
+
+    rows = [entry("Gemm/cuda/tuned/f32/8x8x8", 1, 2)]
+    files = {
+        "cpu": file("cpu", "small", num_cpus=2, cpu_device="Small"),
+        "both": file("both", "large", num_cpus=cores, cpu_device="Large", cuda_device="GPU"),
+        "gpu": file("gpu", "large", num_cpus=cores, cuda_device="GPU"),
+    }
+    machines = group_machines(files[name] for name in order.split())
+    assert [len(machine.files) for machine in machines] == [1, 2]
 
 
 def test_a_run_of_errors_alone_still_gets_a_page(report, tmp_path):

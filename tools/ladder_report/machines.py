@@ -62,6 +62,12 @@ class Run:
 Topic = list[tuple[Run, Ladder]]  # one operation in one precision, in each run that has it
 
 
+def _same_host(first: Context, second: Context) -> bool:
+    """A name is not enough: virtual machines often all have the same one."""
+    keys = ("host_name", "num_cpus")
+    return "host_name" in first and all(first.get(key) == second.get(key) for key in keys)
+
+
 @dataclass
 class Machine:
     files: list[ResultFile] = field(default_factory=list)
@@ -71,10 +77,8 @@ class Machine:
     def accepts(self, file: ResultFile) -> bool:
         """Host names change with every container, so a shared folder counts as a shared host."""
         first = self.files[0]
-        host = file.context.get("host_name")
         return not conflicts(self.devices, devices(file.context)) and (
-            first.path.parent == file.path.parent
-            or (host is not None and first.context.get("host_name") == host)
+            first.path.parent == file.path.parent or _same_host(first.context, file.context)
         )
 
     def add(self, file: ResultFile) -> None:
@@ -167,7 +171,8 @@ def _run_title(run: Run, runs: list[Run]) -> str:
 def group_machines(files: Iterable[ResultFile]) -> list[Machine]:
     machines: list[Machine] = []
     for file in files:
-        machine = next((machine for machine in machines if machine.accepts(file)), None)
+        nearest_first = sorted(machines, key=lambda m: m.files[0].path.parent != file.path.parent)
+        machine = next((machine for machine in nearest_first if machine.accepts(file)), None)
         if machine is None:
             machines.append(machine := Machine())
         machine.add(file)
