@@ -145,6 +145,31 @@ TEST(Operators, ModuloIsExactBesideWholeQuotients) {
   }
 }
 
+TEST(Operators, AnAngleIsRightBesideOneOfAnySize) {
+  for (const Precision precision : precisions) {
+    std::vector<double> angles{0, inf, nan};
+    with_real(precision, [&]<class Real>() {
+      for (auto angle = static_cast<Real>(1e-38); std::isfinite(angle);) {
+        angles.push_back(angle);
+        angle *= std::abs(angle) < 1e40 ? -2.3F : -1e9F;
+      }
+    });
+    // Each pair fills a vector of sixteen.
+    Columns columns;
+    for (const double first : angles) {
+      for (const double second : angles) {
+        columns["a"].push_back(first);
+        columns["a"].insert(columns["a"].end(), 15, second);
+      }
+    }
+    for (const Op op : {Op::sin, Op::cos}) {
+      std::vector<double> expected = columns["a"];
+      for (double& value : expected) value = op == Op::sin ? std::sin(value) : std::cos(value);
+      expect_values({elementwise(op), precision, expected.size()}, columns, expected, 4, {});
+    }
+  }
+}
+
 TEST(Operators, ConstantPowersAgreeWithPow) {
   for (const double exponent : {0.0, 1.0, 2.0, 3.0, 16.0, 0.5, 1.5, 0.3, -1.0, -0.5, -2.5, -15.0}) {
     const std::string text = fmt::format("a**{}", exponent);

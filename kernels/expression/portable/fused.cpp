@@ -7,7 +7,7 @@ namespace {
 
 Prepared prepare(const Expression& problem, Device& device, const Operands& operands) {
   return prepare_generated(problem.program, problem.precision, problem.count, device, operands,
-                           plain_plan(problem.program, device.info()));
+                           plain_plan(device.info()));
 }
 
 const bool registered = add_variant(without_elementwise(

@@ -75,11 +75,7 @@ std::string array_list(const Program& program) {
 
 }  // namespace
 
-Plan plain_plan(const Program& program, const DeviceInfo& device) {
-  // PoCL 3.1's vector sine and cosine are wrong in a small lane that lies beside a huge one.
-  const bool has_angles = program.uses(Op::sin) || program.uses(Op::cos);
-  return {device.is_gpu || has_angles ? scalar_walk : simd_walk};
-}
+Plan plain_plan(const DeviceInfo& device) { return {device.is_gpu ? scalar_walk : simd_walk}; }
 
 bool can_divide_quickly(const Program& program, Precision precision, const DeviceInfo& device) {
   return (program.uses(Op::div) || program.uses(Op::safe_div)) && precision == Precision::f32 &&
@@ -87,7 +83,7 @@ bool can_divide_quickly(const Program& program, Precision precision, const Devic
 }
 
 Plan best_plan(const Program& program, Precision precision, const DeviceInfo& device) {
-  if (!device.is_gpu) return plain_plan(program, device);
+  if (!device.is_gpu) return plain_plan(device);
   const bool is_bound_by_arithmetic = program.cost() > hidden_cost * (program.arrays.size() + 1);
   return {
       .walk = program.cost() <= largest_vector_cost ? vector_walk : scalar_walk,
@@ -101,7 +97,7 @@ Source generate(const Program& program, Precision precision, Plan plan) {
   const std::array parts{
       fmt::format("typedef {}{} number;", precision == Precision::f64 ? "double" : "float",
                   plan.walk.lanes),
-      file("vocabulary"),
+      file("vocabulary") + (plan.walk.lanes.empty() ? "" : file("simd_angles")),
       file(plan.quick_division ? "quick_division" : "ieee_division"),
       operator_functions(program),
       formula_function(program, precision),

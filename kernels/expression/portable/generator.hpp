@@ -30,7 +30,7 @@ struct Plan {
 bool can_divide_quickly(const Program& program, Precision precision, const DeviceInfo& device);
 
 // One element at a time on a GPU, and SIMD on a CPU.
-Plan plain_plan(const Program& program, const DeviceInfo& device);
+Plan plain_plan(const DeviceInfo& device);
 // The same, but with vector accesses and the quick division where they pay.
 Plan best_plan(const Program& program, Precision precision, const DeviceInfo& device);
 
