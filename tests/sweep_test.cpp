@@ -75,8 +75,9 @@ TEST(Sweep, TheSeedDecidesTheRows) {
 
 TEST(Sweep, RunsOnlyTheContenders) {
   const std::string rows = list_sweep({"--benchmark_filter=/cpu/"}).out;
-  EXPECT_THAT(rows, AllOf(HasSubstr("/openblas/"), HasSubstr("Expression.mixed3/cpu/tuned/")));
-  for (const char* other : {"naive", "blocked", "fused", "Peak", "Symmetry", "Elementwise"}) {
+  EXPECT_THAT(rows, AllOf(HasSubstr("/openblas/"), HasSubstr("Symmetry/cpu/tuned/"),
+                          HasSubstr("Expression.mixed3/cpu/tuned/")));
+  for (const char* other : {"naive", "blocked", "fused", "Peak", "Elementwise"}) {
     EXPECT_THAT(rows, Not(HasSubstr(other)));
   }
 }
