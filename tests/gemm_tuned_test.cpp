@@ -1,6 +1,7 @@
 // The kernels that `tuned` runs on a GPU, whatever the OpenCL device here is, and how it chooses.
 #include <gmock/gmock.h>
 
+#include "kernels/gemm/float64.hpp"
 #include "kernels/gemm/portable/plan.hpp"
 #include "kernels/gemm/portable/shallow.hpp"
 #include "kernels/gemm/portable/thin.hpp"
@@ -19,14 +20,17 @@ const DeviceInfo h100{.backend = Backend::cuda,
 
 using Prepare = std::function<Prepared(const Gemm&, Device&, const Operands&)>;
 
-void expect_right(const Gemm& gemm, const Prepare& prepare) {
+void expect_right(const Gemm& gemm, const Prepare& prepare, const Trial& trial) {
   for (const Backend backend : portable_backends) {
     Device* device = test::device_of(backend);
     if (device == nullptr) continue;
-    EXPECT_NO_THROW(
-        test::check(make_variant<Gemm>({}, prepare), gemm, *device, {gemm.trials().back()}))
+    EXPECT_NO_THROW(test::check(make_variant<Gemm>({}, prepare), gemm, *device, {trial}))
         << gemm.title << ' ' << testing::PrintToString(gemm.shape);
   }
+}
+
+void expect_right(const Gemm& gemm, const Prepare& prepare) {
+  expect_right(gemm, prepare, gemm.trials().back());
 }
 
 template <class AnyPlan>
@@ -74,6 +78,32 @@ TEST(TunedSimulated, ThinProductsOfEveryLayout) {
            {{.m = 41, .n = 3, .k = 204, .beta = 1}, {32, 1}},
            {{.m = 3, .n = 2, .k = 9002, .trans_b = true}, {256, 2}}}) {
     expect_right(Gemm(parameters), with_plan(prepare_thin, plan));
+  }
+}
+
+TEST(TunedSimulated, VectorProductsInDoublesAreRoundedOnce) {
+  for (const auto& [parameters, plan] : std::vector<std::pair<Parameters, ThinPlan>>{
+           {{1, 1, 9001}, {256, 3, true}},
+           {{.m = 1, .n = 128, .k = 463, .trans_a = true}, {512, 1, true}},
+           {{.m = 70, .n = 1, .k = 1024, .alpha = 0.5, .beta = 3, .bias = true}, {64, 1, true}},
+           {{.m = 1, .n = 12, .k = 2100, .trans_b = true, .beta = 3, .bias = true},
+            {2, 40, true}}}) {
+    const Gemm gemm(parameters);
+    const auto random = [&](std::size_t count, int seed) {
+      return random_array(Precision::f32, count, Distribution::normal, seed);
+    };
+    const Matrices matrices{random(gemm.m * gemm.k, 1), random(gemm.n * gemm.k, 2),
+                            random(gemm.bias ? gemm.n : 0, 3),
+                            random(gemm.beta != 0 ? gemm.m * gemm.n : 0, 4)};
+    const HostArray exact = in_float64(gemm, matrices);
+    const std::vector<float> rounded(exact.as<const double>().begin(),
+                                     exact.as<const double>().end());
+    Trial trial = gemm.trial("normal", matrices);
+    trial.check = [&](const HostArray& c) {
+      EXPECT_THAT(c.as<const float>(), testing::ElementsAreArray(rounded));
+      return Counters{};
+    };
+    expect_right(gemm, with_plan(prepare_thin, plan), trial);
   }
 }
 

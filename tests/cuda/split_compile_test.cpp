@@ -45,6 +45,7 @@ TEST(SplitBuilds, ForThinShapes) {
   EXPECT_THAT(prepare("split", Gemm({8192, 64, 2048})).kernels, ElementsAre("fused"));
   EXPECT_THAT(prepare("split", Gemm({63, 8191, 2047})).kernels, ElementsAre("fused"));
   EXPECT_THAT(prepare("split", Gemm({3, 5, 500'000})).kernels, ElementsAre("mma", "reduce"));
+  EXPECT_THAT(prepare("split", Gemm({1, 5, 500'000})).kernels, ElementsAre("thin", "finish_sums"));
 }
 
 TEST(SplitBuilds, ForAmpereAndAda) {

@@ -7,8 +7,8 @@
 
 #define RUNS (GROUP_SIZE / SHARERS)
 
-__kernel void finish_sums(GEMM_PARAMETERS, __global const real* partial_sums, uint count) {
-  __local real shared_sums[WIDTH][GROUP_SIZE];
+__kernel void finish_sums(GEMM_PARAMETERS, __global const total* partial_sums, uint count) {
+  __local total shared_sums[WIDTH][GROUP_SIZE];
   const uint item = get_local_id(0), sharer = item / RUNS;
   const ulong elements = (ulong)m * n;
   const ulong first = (get_group_id(0) * RUNS + item % RUNS) * WIDTH;
@@ -18,11 +18,11 @@ __kernel void finish_sums(GEMM_PARAMETERS, __global const real* partial_sums, ui
   if (finishes && bias) load_run(terms, bias + first % n, WIDTH);
   wait_for_previous_kernel();
 
-  real sums[4] = {0, 0, 0, 0};
+  total sums[4] = {0, 0, 0, 0};
 #pragma unroll 8
   for (uint part = first < elements ? sharer : count; part < count; part += SHARERS) {
-    real values[4];
-    load_run(values, partial_sums + part * elements + first, WIDTH);
+    total values[4];
+    LOAD_RUN(__global, values, partial_sums + part * elements + first, WIDTH)
     for (int i = 0; i < WIDTH; ++i) sums[i] += values[i];
   }
   if (SHARERS > 1) {
@@ -33,7 +33,7 @@ __kernel void finish_sums(GEMM_PARAMETERS, __global const real* partial_sums, ui
 
   for (int i = 0; i < WIDTH; ++i) {
     for (int other = 1; other < SHARERS; ++other) sums[i] += shared_sums[i][item + other * RUNS];
-    sums[i] = alpha * sums[i] + (beta * old[i] + terms[i]);
+    sums[i] = alpha * sums[i] + ((total)beta * old[i] + terms[i]);
   }
   STORE_RUN(__global, c + first, sums, WIDTH)
 }

@@ -42,10 +42,10 @@ Grid element_grid(const Gemm& gemm, const DeviceInfo& device) {
 }
 
 Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
-                   const Buffer& partial_sums, std::size_t count) {
+                   const Buffer& partial_sums, std::size_t count, bool in_doubles) {
   constexpr std::size_t parts_for_one_item = 8;  // as many as it loads at once
   const DeviceInfo& info = device.info();
-  const std::size_t width = std::gcd(gemm.n, 4);
+  const std::size_t width = in_doubles ? 1 : std::gcd(gemm.n, 4);  // a run holds reals
   const std::size_t runs = gemm.m * gemm.n / width;
   const std::size_t group_size = std::min<std::size_t>(256, std::bit_floor(info.max_group_size));
   std::size_t sharers = 1;
@@ -62,6 +62,7 @@ Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
   const Defines defines{{"WIDTH", width},
                         {"SHARERS", sharers},
                         {"GROUP_SIZE", group_size},
+                        {"SUMS_IN_DOUBLES", in_doubles},
                         {"TRANS_A", 0},
                         {"TRANS_B", 0}};
   return device.compile(portable_source("finish_sums", gemm, defines))
@@ -69,7 +70,7 @@ Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
 }
 
 Prepared split_k(const Gemm& gemm, Device& device, const Operands& operands, const Kernel& kernel,
-                 Grid grid, std::size_t part_k) {
+                 Grid grid, std::size_t part_k, bool in_doubles) {
   const auto bind = [&](const Gemm& product, const Buffer& output) {
     std::vector<Argument> arguments = gemm_arguments(product, {operands.inputs, output});
     arguments.emplace_back(static_cast<std::uint32_t>(part_k));
@@ -79,9 +80,10 @@ Prepared split_k(const Gemm& gemm, Device& device, const Operands& operands, con
 
   const std::size_t parts = grid.groups[1] = ceil_div(gemm.k, part_k);
   const Gemm bare_product({gemm.m, gemm.n, gemm.k}, gemm.precision);
-  const Buffer partial_sums = device.allocate(parts * operands.output.bytes);
+  const Buffer partial_sums = device.allocate(
+      parts * gemm.m * gemm.n * element_bytes(in_doubles ? Precision::f64 : gemm.precision));
   return {in_sequence({bind(bare_product, partial_sums),
-                       finish_sums(gemm, device, operands, partial_sums, parts)}),
+                       finish_sums(gemm, device, operands, partial_sums, parts, in_doubles)}),
           ", K in " + std::to_string(parts) + " parts"};
 }
 

@@ -24,11 +24,12 @@ Grid element_grid(const Gemm& gemm, const DeviceInfo& device);
 
 // C = alpha * (the sum of `count` M by N matrices in `partial_sums`) + beta * C + bias.
 Launch finish_sums(const Gemm& gemm, Device& device, const Operands& operands,
-                   const Buffer& partial_sums, std::size_t count);
+                   const Buffer& partial_sums, std::size_t count, bool in_doubles = false);
 
 // Launches a kernel that takes `part_k` after GEMM_PARAMETERS, with a row of `grid` for each part
-// of K. If there are several, each writes its bare product to scratch memory for finish_sums().
+// of K. If there are several, each writes its bare product to scratch memory for finish_sums():
+// as doubles, if the kernel was built with SUMS_IN_DOUBLES.
 Prepared split_k(const Gemm& gemm, Device& device, const Operands& operands, const Kernel& kernel,
-                 Grid grid, std::size_t part_k);
+                 Grid grid, std::size_t part_k, bool in_doubles = false);
 
 }  // namespace ladder::gemm

@@ -5,6 +5,13 @@
   uint m, uint n, uint k, real alpha, real beta, __global const real *restrict a, \
       __global const real *restrict b, __global const real *restrict bias, __global real *c
 
+// A sum over some of K, in the kernels that can keep it wider than the operands.
+#if SUMS_IN_DOUBLES
+typedef double total;
+#else
+typedef real total;
+#endif
+
 #define A(row, i) a[TRANS_A ? (ulong)(i)*m + (row) : (ulong)(row)*k + (i)]
 #define B(i, column) b[TRANS_B ? (ulong)(column)*k + (i) : (ulong)(i)*n + (column)]
 #define C(row, column) c[(ulong)(row)*n + (column)]

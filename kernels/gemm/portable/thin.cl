@@ -47,9 +47,8 @@
 #define FAN (DEPTH_ITEMS < 16 ? DEPTH_ITEMS : 16)
 
 __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void thin(GEMM_PARAMETERS, uint part_k) {
-  __local real shared_sums[DEPTH_ITEMS][RESULTS | 1];
+  __local total shared_sums[DEPTH_ITEMS][RESULTS | 1];
   SHORT_LINES = THIN;  // so that its stride is a constant
-  c += get_group_id(1) * ((ulong)m * n);
 
   // Neighbouring work-items read neighbouring runs of the long operand.
   const uint item = get_local_id(0);
@@ -75,7 +74,7 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void thin(GEMM_PARAMETERS, uint pa
     lines[r] = &LONG(min(first_line + own_line + r * LINE_ITEMS, LONG_LINES - RUN_LINES), 0);
   const uint stride = LONG_ALONG_K ? 1 : LONG_LINES;
 
-  real sums[ITEM_LINES][THIN] = {{0}};
+  total sums[ITEM_LINES][THIN] = {{0}};
   for (uint batch = first_k + depth_item * RUN_DEPTH; batch < end_k; batch += BATCH * STEP) {
     // All of a batch's loads are under way before the first is needed.
     real values[BATCH][ITEM_LINES * RUN_DEPTH + 3] = {{0}}, factors[BATCH][FACTORS + 3] = {{0}};
@@ -97,8 +96,10 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void thin(GEMM_PARAMETERS, uint pa
 #pragma unroll
       for (int v = 0; v < ITEM_LINES * RUN_DEPTH; ++v) {
 #pragma unroll
-        for (int s = 0; s < THIN; ++s)
-          sums[v / RUN_DEPTH][s] += values[step][v] * factors[step][FACTOR(s, v % RUN_DEPTH)];
+        for (int s = 0; s < THIN; ++s) {
+          sums[v / RUN_DEPTH][s] +=
+              (total)values[step][v] * factors[step][FACTOR(s, v % RUN_DEPTH)];
+        }
       }
     }
   }
@@ -112,7 +113,7 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void thin(GEMM_PARAMETERS, uint pa
   barrier(CLK_LOCAL_MEM_FENCE);
   if (DEPTH_ITEMS > FAN) {
     for (uint task = item; task < FAN * RESULTS; task += GROUP_SIZE) {
-      real sum = 0;
+      total sum = 0;
 #pragma unroll
       for (int i = 0; i < DEPTH_ITEMS; i += FAN) sum += shared_sums[i + task % FAN][task / FAN];
       shared_sums[task % FAN][task / FAN] = sum;
@@ -123,9 +124,12 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void thin(GEMM_PARAMETERS, uint pa
   for (int turn = 0; turn < OWN_RESULTS; ++turn) {
     const uint result = item + turn * GROUP_SIZE;
     if (!IS_IN_C(result)) continue;
-    real sum = 0;
+    total sum = 0;
 #pragma unroll
     for (int i = 0; i < FAN; ++i) sum += shared_sums[i][result];
-    C(ROW(result), COLUMN(result)) = alpha * sum + (beta * old[turn] + terms[turn]);
+    if (get_num_groups(1) > 1)
+      ((__global total*)c)[(get_group_id(1) * m + ROW(result)) * n + COLUMN(result)] = sum;
+    else
+      C(ROW(result), COLUMN(result)) = alpha * sum + ((total)beta * old[turn] + terms[turn]);
   }
 }

@@ -119,12 +119,16 @@ Prepared prepare_thin(const Gemm& gemm, Device& device, const Operands& operands
                         {"DEPTH_ITEMS", plan.depth_items},
                         {"ITEM_LINES", item_lines},
                         {"WIDTH", view.width},
-                        {"BATCH", batch}};
+                        {"BATCH", batch},
+                        {"SUMS_IN_DOUBLES", plan.in_doubles}};
   Prepared prepared =
       split_k(gemm, device, operands, device.compile(portable_source("thin", gemm, defines)),
               Grid::linear(view.groups(plan.depth_items), group_size),
-              round_up(ceil_div(gemm.k, plan.parts), plan.depth_items * batch * view.run_depth()));
-  prepared.configuration.insert(0, fmt::format("thin, K shared by {}", plan.depth_items));
+              round_up(ceil_div(gemm.k, plan.parts), plan.depth_items * batch * view.run_depth()),
+              plan.in_doubles);
+  prepared.configuration.insert(
+      0, fmt::format("thin{}, K shared by {}", plan.in_doubles ? " in doubles" : "",
+                     plan.depth_items));
   return prepared;
 }
 

@@ -11,6 +11,7 @@ namespace ladder::gemm {
 struct ThinPlan {
   std::size_t depth_items = 1;  // work-items of a group that share K: a power of two
   std::size_t parts = 1;        // groups that share K, at most
+  bool in_doubles = false;      // all sums, so that a float32 result is rounded only once
 };
 
 // Nothing, if the shape is not for this kernel, or the device cannot hold its work-groups.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/gemm/portable/thin.hpp"
 #include "kernels/gemm/tensor/instructions.hpp"
 #include "kernels/gemm/tensor/pipeline.hpp"
 
@@ -49,6 +50,12 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
 Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
   if (worth_splitting(gemm)) {
     return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
+  }
+  if (std::min(gemm.m, gemm.n) == 1) {
+    // One product for each value loaded leaves time for doubles.
+    ThinPlan plan = plan_thin(gemm, device.info()).value();
+    plan.in_doubles = true;
+    return unsplit(prepare_thin(gemm, device, operands, plan));
   }
   const auto ladder = ladder_of(gemm, device.info().backend);
   const Variant* tuned = *std::ranges::find(ladder, "tuned", &Variant::name);
