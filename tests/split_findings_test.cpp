@@ -38,11 +38,12 @@ Findings survey(Distribution input, int seed, const Change& change) {
         stretch.add(x * y);
         a_count += x != 0 ? 1 : 0;
         b_count += y != 0 ? 1 : 0;
-        findings.has_low_parts |=
-            has_low_part(std::bit_cast<unsigned>(x) | std::bit_cast<unsigned>(y));
+        findings.a.has_low_parts |= has_low_part(std::bit_cast<unsigned>(x));
+        findings.b.has_low_parts |= has_low_part(std::bit_cast<unsigned>(y));
       }
       findings.cancelled += stretch.cancels() ? 1 : 0;
       findings.dominated += stretch.is_dominated() ? 1 : 0;
+      findings.piled_up += stretch.piles_up() ? 1 : 0;
     }
     findings.a.add_patch(a_count);
     findings.b.add_patch(b_count);
@@ -88,6 +89,40 @@ TEST(Survey, PassesValuesThatTheHighPartsHoldExactly) {
   const auto whole = [](int /*index*/, float value) { return std::round(value); };
   EXPECT_EQ(times_split(512, Distribution::cancelling, whole), seeds);
   EXPECT_EQ(times_split(512, Distribution::sparse, whole), seeds);
+}
+
+TEST(Survey, AllowsForAnSgemmThatHalvesKWhereCIsAlmostLargeEnough) {
+  const Findings one_in_ten{.a = {1000, 100, true}, .b = {1000, 100, true}};
+  EXPECT_FALSE(one_in_ten.suit_split(1024, 3000, 2560));
+  EXPECT_TRUE(one_in_ten.suit_split(2048, 2048, 2560));
+}
+
+TEST(Survey, ExpectsAShortfallOnlyFromInexactTermsOfOneSign) {
+  const auto whole = [](int /*index*/, float value) { return std::round(100 * value); };
+  for (int seed = 0; seed < seeds; ++seed) {
+    Findings positive = survey(Distribution::positive, seed, unchanged);
+    EXPECT_GT(positive.shortfall(), 0);
+    EXPECT_TRUE(positive.want_parking());
+    positive.b.has_low_parts = false;
+    EXPECT_EQ(positive.shortfall(), 0);
+    EXPECT_EQ(survey(Distribution::positive, seed, whole).shortfall(), 0);
+    for (const Distribution input : {Distribution::uniform, Distribution::normal,
+                                     Distribution::sparse, Distribution::lognormal}) {
+      EXPECT_EQ(survey(input, seed, unchanged).shortfall(), 0);
+    }
+  }
+}
+
+TEST(Shortfall, IsMadeUpOnAverageThoughItIsUnderTheLastBit) {
+  constexpr int count = 10'000;
+  constexpr float shortfall = 0x1p-25F;
+  const HostArray lasts = random_array(Precision::f32, count, Distribution::positive, 1);
+  double gained = 0;
+  for (const float last : lasts.as<float>()) {
+    gained += add_last(300, last, shortfall) / (300.0 + last) - 1;
+    EXPECT_EQ(add_last(300, last, 0), 300 + last);
+  }
+  EXPECT_NEAR(gained / count, shortfall, shortfall / 20);
 }
 
 TEST(Survey, DoesNotTakeAnEmptyBlockForSparseData) {

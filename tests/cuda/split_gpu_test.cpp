@@ -168,6 +168,14 @@ TEST_P(TensorKernel, UsesDoublesWhereFmaWouldBeMoreAccurate) {
   EXPECT_LT(checked.at("error"), three_roundings);
 }
 
+TEST_P(TensorKernel, DoesNotFallShortOnTermsOfOneSign) {
+  if (gemm.precision != Precision::f32) GTEST_SKIP() << "only float32 is split";
+  if (splits() && std::holds_alternative<MmaPlan>(GetParam().plan)) GTEST_SKIP() << "no survey";
+  const auto positive = [](int /*row*/, int /*k*/, float value) { return std::abs(value); };
+  EXPECT_EQ(fallback_with("positive", positive, positive), splits() ? 0 : 1);
+  EXPECT_LT(checked.at("error"), 0.8e-7);  // what truncation alone would cost
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Aligned, TensorKernel,
     testing::ValuesIn(cases({276, 204, 332},

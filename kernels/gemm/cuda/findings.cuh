@@ -4,6 +4,7 @@
 constexpr int survey_patches = 4;
 constexpr int patch_stretches = 8;
 constexpr int stretch_terms = 32;
+constexpr int survey_stretches = survey_patches * patch_stretches;
 
 // A stretch's products, or some of them.
 struct Stretch {
@@ -19,7 +20,9 @@ struct Stretch {
 
   // By chance, so does one in four of random stretches.
   bool cancels() const { return 8 * sum * sum < squares; }
-  // So is one in two of log-normal stretches, and one in two hundred of normal ones.
+  // As when neither input has negative values. By chance, so does one in five hundred.
+  bool piles_up() const { return sum * sum > 8 * squares; }
+  // One in two of log-normal stretches is, and one in two hundred of normal ones.
   bool is_dominated() const {
     return 4 * terms > 3 * stretch_terms && 4 * largest_square > 3 * squares;
   }
@@ -27,9 +30,10 @@ struct Stretch {
 
 inline bool has_low_part(unsigned bits) { return (bits & 0x1FFFU) != 0; }
 
-// How many of an operand's values are not zero.
-struct Density {
+// What the sample shows of one operand.
+struct Values {
   int values = 0, nonzero = 0;
+  bool has_low_parts = false;
 
   float share() const {
     return values == 0 ? 1 : static_cast<float>(nonzero) / static_cast<float>(values);
@@ -43,21 +47,34 @@ struct Density {
 };
 
 struct Findings {
-  Density a, b;
-  int cancelled = 0, dominated = 0;  // stretches
-  bool has_low_parts = false;
+  Values a, b;
+  int cancelled = 0, dominated = 0, piled_up = 0;  // of survey_stretches
 
   bool are_sparse() const { return 8 * a.share() * b.share() < 1; }
+  bool pile_up() const { return 4 * piled_up > 3 * survey_stretches; }
+  bool want_parking() const { return are_sparse() || pile_up(); }
+
+  // The tensor cores truncate. Terms of one sign all lose in one direction, and their sum is short
+  // by about this share. With no low parts on one side there is little to cut, and it may be exact.
+  float shortfall() const {
+    return pile_up() && a.has_low_parts && b.has_low_parts ? 0x1.4p-24F : 0;
+  }
 
   bool suit_split(float m, float n, float k) const {
     // When C is small an SGEMM cuts K to fill the GPU, and its shorter sums are harder to match.
-    const float sgemm_slices = fmaxf(1, fminf(0x1p22F / (m * n), k / 128));
+    const float sgemm_slices = fmaxf(1, fminf(ceilf(0x1p22F / (m * n)), k / 128));
     const bool few_terms = k * a.share() * b.share() < 16 * fminf(5, sgemm_slices);
     const bool short_sums = k < 192 * sgemm_slices;
 
-    constexpr int stretches = survey_patches * patch_stretches;
-    const bool cancelling = 4 * cancelled > 3 * stretches;
-    const bool heavy_tailed = 10 * dominated > 3 * stretches;
-    return !has_low_parts || !(few_terms || cancelling || (heavy_tailed && short_sums));
+    const bool cancelling = 4 * cancelled > 3 * survey_stretches;
+    const bool heavy_tailed = 10 * dominated > 3 * survey_stretches;
+    const bool held_exactly = !a.has_low_parts && !b.has_low_parts;
+    return held_exactly || !(few_terms || cancelling || (heavy_tailed && short_sums));
   }
 };
+
+// Makes up a shortfall in a sum's last addition. It is under the sum's last bit, so would be lost
+// or doubled if it were added by itself.
+inline float add_last(float sum, float last, float shortfall) {
+  return sum + fmaf(sum + last, shortfall, last);
+}

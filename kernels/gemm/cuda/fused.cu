@@ -69,12 +69,11 @@ using Sums = float[TILE_N / 2];
 
 // The tensor cores truncate as they add, so they get half a stage, the small terms first.
 template <class Task>
-void multiply_half(Sums& sums, const TallParts& tall, const Stage& stage, int half, int warp,
+void multiply_half(Sums& products, const TallParts& tall, const Stage& stage, int half, int warp,
                    Task meanwhile) {
   const auto flat = [&](const float4* lines, int i) {
     return describe_operand(lines, 2 * half + i);
   };
-  Sums products;
   wait_for_turn(warp);
   begin_products();
   for (int i = 0; i < 2; ++i) wgmma(products, tall.low[i], flat(stage.high, i), i > 0);
@@ -85,13 +84,16 @@ void multiply_half(Sums& sums, const TallParts& tall, const Stage& stage, int ha
   meanwhile();
   wait_for_products<0>();
   settle(products);
-  for (int i = 0; i < TILE_N / 2; ++i) sums[i] += products[i];
 }
 
 // Each half of a stage is split while the one before it is multiplied.
 void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
   unsigned least = smallness(0);
   TallParts first, second;
+  Sums products = {};
+  const auto add_products = [&] {
+    for (int i = 0; i < TILE_N / 2; ++i) sums[i] += products[i];
+  };
   ParkedSums<TILE_N / 2> parked;
   RingPosition<STAGES> next;
   const auto split_next_stage = [&](int k) {
@@ -103,17 +105,22 @@ void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
   if (warp >= 4) pass_turn(warp);
   split_next_stage(work.k_begin);
   for (int k = work.k_begin; k < work.k_end; k += raw_depth) {
+    add_products();
+    if (time_to_park(k - work.k_begin)) parked.take(sums);  // the survey comes too late to ask
     const RingPosition<STAGES> at = next;
     next.advance();
     Stage& stage = shared.stages[at.stage];
     shared.split[at.stage].wait(at.phase);
-    multiply_half(sums, first, stage, 0, warp, [&] { second = split_tall(stage, 1, warp, least); });
-    multiply_half(sums, second, stage, 1, warp, [&] { split_next_stage(k + raw_depth); });
+    multiply_half(products, first, stage, 0, warp,
+                  [&] { second = split_tall(stage, 1, warp, least); });
+    add_products();
+    multiply_half(products, second, stage, 1, warp, [&] { split_next_stage(k + raw_depth); });
     if (threadIdx.x % WARP == 0) shared.empty[at.stage].arrive();
-    if (time_to_park(k - work.k_begin)) parked.take(sums);  // the survey comes too late to ask
   }
   parked.add_to(sums);
   if (warp < 4) wait_for_turn(warp);  // no turn may be left over
+  const float shortfall = shared.survey.verdict().shortfall;
+  for (int i = 0; i < TILE_N / 2; ++i) sums[i] = add_last(sums[i], products[i], shortfall);
   if (too_small(least) || !all_finite(sums, TILE_N / 2)) atomicOr(&shared.distrusted, 1);
 }
 
@@ -153,7 +160,7 @@ extern "C" __global__ void __launch_bounds__(384, 1)
     Sums sums = {};
     multiply_stages(sums, shared, work, warp);
     sync_consumers();  // the tile takes the place of the stages
-    if (!shared.distrusted && shared.survey.suits_split()) {
+    if (!shared.distrusted && shared.survey.verdict().suits_split) {
       for (int i = 0; i < TILE_N / 2; ++i) {
         shared.sum(tall_row_of(warp, row_of(i)), column_of(i)) = sums[i];
       }

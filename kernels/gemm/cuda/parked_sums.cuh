@@ -1,5 +1,6 @@
-// A second level for long sums, so that a warp's running sums stay small and round less. Dense data
-// can do without it, as the tensor cores add many terms for each rounding. Sparse data cannot.
+// A second level for long sums, so that a warp's running sums stay small and round less. Sparse
+// data needs it, having a rounding for each term, and so does data of one sign, whose sums grow
+// fast.
 bool time_to_park(int depth) {
   return PARKING_DEPTH > 0 && depth > 0 && depth % max(1, PARKING_DEPTH) == 0;
 }

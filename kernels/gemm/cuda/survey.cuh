@@ -18,11 +18,11 @@ void survey_patch(Findings& findings, int patch, Operand a, Operand b) {
   const Run from_b = load_run(b, start(b.rows, 2) + quad, k, k + run_length);
 
   Stretch stretch;
-  unsigned a_count = 0, b_count = 0, bits = 0;
+  unsigned a_count = 0, b_count = 0, a_bits = 0, b_bits = 0;
   for (int i = 0; i < run_length; ++i) {
     const float x = from_a.at[i], y = from_b.at[i];
     stretch.add(x * y);
-    a_count += x != 0, b_count += y != 0, bits |= as_uint(x) | as_uint(y);
+    a_count += x != 0, b_count += y != 0, a_bits |= as_uint(x), b_bits |= as_uint(y);
   }
   for (int lanes = 1; lanes < 4; lanes *= 2) {
     const auto other = [&](auto value) { return __shfl_xor_sync(~0U, value, lanes); };
@@ -35,8 +35,15 @@ void survey_patch(Findings& findings, int patch, Operand a, Operand b) {
   findings.b.add_patch(__reduce_add_sync(~0U, b_count));
   findings.cancelled += quads_where(stretch.cancels());
   findings.dominated += quads_where(stretch.is_dominated());
-  findings.has_low_parts |= in_any_lane(has_low_part(bits));
+  findings.piled_up += quads_where(stretch.piles_up());
+  findings.a.has_low_parts |= in_any_lane(has_low_part(a_bits));
+  findings.b.has_low_parts |= in_any_lane(has_low_part(b_bits));
 }
+
+struct Verdict {
+  float shortfall;
+  bool suits_split, wants_parking;
+};
 
 // In shared memory.
 class Survey {
@@ -49,22 +56,17 @@ class Survey {
 #pragma unroll 1
     for (int patch = 0; patch < survey_patches; ++patch) survey_patch(findings, patch, a, b);
     if (threadIdx.x % WARP != 0) return;
-    suits_split_ = findings.suit_split(a.rows, b.rows, a.depth);
-    sparse_ = findings.are_sparse();
+    verdict_ = {findings.shortfall(), findings.suit_split(a.rows, b.rows, a.depth),
+                findings.want_parking()};
     done_.arrive();
   }
 
-  bool suits_split() {
+  const Verdict& verdict() {
     done_.wait(0);
-    return suits_split_;
-  }
-
-  bool found_sparse() {
-    done_.wait(0);
-    return sparse_;
+    return verdict_;
   }
 
  private:
   Barrier done_;
-  bool suits_split_, sparse_;
+  Verdict verdict_;
 };

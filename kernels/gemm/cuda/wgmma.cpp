@@ -97,7 +97,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
   const bool c_by_box = c.aligned() && plan.slices == 1;
 
   // The size of Shared: each stage has two barriers, each of eight warps two boxes of C, and
-  // the survey two words.
+  // the survey a barrier and its verdict.
   const std::size_t stage_bytes = (hopper_tile_m + plan.tile_n) * line_bytes + 16;
   constexpr std::size_t outbox_bytes = line_bytes * 16 * 2 * 8;
   constexpr std::size_t fixed_bytes = outbox_bytes + 16;

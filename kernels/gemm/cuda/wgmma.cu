@@ -110,15 +110,17 @@ void consume(Sums& sums, Shared& shared, RingPosition<STAGES>& at, const Tile& t
     if (FLOAT32) {
       settle(highs);
       for (int i = 0; i < TILE_N / 2; ++i) sums[i] += highs[i];
-      if (time_to_park(k - tile.k_begin) && shared.survey.found_sparse()) parked.take(sums);
+      if (time_to_park(k - tile.k_begin) && shared.survey.verdict().wants_parking)
+        parked.take(sums);
     }
   }
   wait_for_products<0>();
   settle(running);
   release(shared.empty[previous]);
   parked.add_to(sums);
+  const float shortfall = FLOAT32 ? shared.survey.verdict().shortfall : 0;
   for (int i = 0; i < TILE_N / 2; ++i) {
-    sums[i] = FLOAT32 ? sums[i] + running[i] * low_weight : running[i];
+    sums[i] = FLOAT32 ? add_last(sums[i], running[i] * low_weight, shortfall) : running[i];
   }
 }
 
@@ -152,7 +154,7 @@ extern "C" __global__ void __launch_bounds__(384, 1)
 
   // The survey ends during a block's first tile. If it goes against the split, no more is loaded.
   RingPosition<STAGES> at;
-  const auto suited = [&] { return !FLOAT32 || shared.survey.suits_split(); };
+  const auto suited = [&] { return !FLOAT32 || shared.survey.verdict().suits_split; };
   if (warp >= consumer_warps) {
     shrink_registers_to<40>();
     if (FLOAT32 && warp == consumer_warps + 1) shared.survey.take(OPERAND_A, OPERAND_B);

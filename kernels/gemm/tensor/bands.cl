@@ -19,7 +19,7 @@ typedef struct {
 } Step;
 
 // A lane's share of the warp's tile of C, in the instruction's 16×8 pieces.
-typedef float BandSums[BANDS_A / 2][BANDS_B][4];
+typedef total BandSums[BANDS_A / 2][BANDS_B][4];
 
 // Across K, the four floats of one load go to four bands.
 INLINE bool loads_fours(Operand from, int bands) {

@@ -8,6 +8,13 @@ typedef ushort element;
 typedef float element;
 #endif
 
+// A sum on its way to C.
+#if IN_DOUBLES
+typedef double total;
+#else
+typedef float total;
+#endif
+
 INLINE float widen(element value) {
 #if FLOAT16
   float wide;
@@ -47,10 +54,10 @@ INLINE __global const element* address_of(Operand operand, int row, int k) {
   return operand.elements + (uint)row + (ulong)(uint)k * (uint)operand.rows;
 }
 
-INLINE bool all_finite(const float* sums, int count) {
+INLINE bool all_finite(const total* sums, int count) {
   float zero_if_finite = 0;
 #pragma unroll
-  for (int i = 0; i < count; ++i) zero_if_finite = fma(sums[i], 0.0f, zero_if_finite);
+  for (int i = 0; i < count; ++i) zero_if_finite = fma((float)sums[i], 0.0f, zero_if_finite);
   return zero_if_finite == 0;
 }
 
@@ -93,13 +100,13 @@ INLINE void prefetch_bias(Output out, int column) {
 }
 
 // Past the edge it reads the nearest element, so that callers can queue many loads with no branch.
-INLINE float finished(Output out, int row, int column, float sum) {
+INLINE float finished(Output out, int row, int column, total sum) {
   if (SLICED) return sum;
   row = min(row, out.m - 1);
   column = min(column, out.n - 1);
-  float value = out.alpha * sum;
+  total value = out.alpha * sum;
   __global const element* old = (__global element*)out.c + index_in(out, 0, row, column);
-  if (HAS_BETA) value += out.beta * widen(*old);
+  if (HAS_BETA) value += (total)out.beta * widen(*old);
   if (HAS_BIAS) value += widen(out.bias[column]);
   return value;
 }

@@ -14,11 +14,10 @@
 #define THREADS (WARPS_M * WARPS_N * WARPS_K * WARP)
 #define GROUP_M (WARPS_M * WARP_M)
 #define GROUP_N (WARPS_N * WARP_N)
-// A tile leaves through local memory, which has room for this many of each warp's rows.
-#define PASS_ROWS (WARP_M % 32 == 0 ? 32 : 16)
+// A tile leaves through local memory, which has room for PASS_ROWS of each warp's rows.
 #define STAGED_ROWS (WARPS_M * PASS_ROWS)
 
-typedef float StagedRow[GROUP_N + 1];
+typedef total StagedRow[GROUP_N + 1];
 
 // Returns the least smallness so far.
 INLINE uint split_bands(Band* high, Band* low, const Band* bands, int count, uint least) {
@@ -41,7 +40,7 @@ INLINE void multiply_bands(float* d, const Band* a_pair, const Band* b, int firs
 }
 
 // The tensor cores truncate as they add, so they get 16 values of k at a time, small terms first.
-INLINE void add_products(float* sums, const Band* a_high, const Band* a_low, const Band* b_high,
+INLINE void add_products(total* sums, const Band* a_high, const Band* a_low, const Band* b_high,
                          const Band* b_low) {
 #pragma unroll
   for (int first = 0; first < LANE_K; first += 4) {
@@ -78,7 +77,7 @@ INLINE bool multiply_in_parts(BandSums sums, Operand a, Operand b, int row, int 
 }
 
 // Stages one 16-row piece of the sums, which is the `i`th of its pass.
-INLINE void stage_piece(IN_LOCAL StagedRow* to, int x, float (*piece)[4], int bands_a, int i,
+INLINE void stage_piece(IN_LOCAL StagedRow* to, int x, total (*piece)[4], int bands_a, int i,
                         Operand a, Operand b) {
 #pragma unroll
   for (int j = 0; j < BANDS_B * 4; ++j) {
@@ -109,7 +108,7 @@ INLINE void store_staged(IN_LOCAL StagedRow* staged, Output out, int row, int co
 #pragma unroll
   for (int turn = 0; turn < turns; ++turn) {
     const uint y = first_y + turn * rows_at_once;
-    float sum = 0;
+    total sum = 0;
 #pragma unroll
     for (int stretch = 0; stretch < WARPS_K; ++stretch) sum += staged[stretch * STAGED_ROWS + y][x];
     rows[turn] = row + y / PASS_ROWS * WARP_M + y % PASS_ROWS;
@@ -122,7 +121,11 @@ INLINE void store_staged(IN_LOCAL StagedRow* staged, Output out, int row, int co
 }
 
 __kernel GROUP_SHAPE(THREADS, 1, RESIDENT) void mma(int warp_depth, PRODUCT_PARAMETERS) {
+#if IN_DOUBLES
+  extern __shared__ StagedRow staged[];  // more than a kernel may declare
+#else
   __local StagedRow staged[WARPS_K * STAGED_ROWS];
+#endif
   let_next_kernel_start();
   const Operand from_a = OPERAND_A, from_b = OPERAND_B;
   const Output out = OUTPUT;

@@ -35,13 +35,18 @@ const bool registered =
 Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
                       const MmaPlan& plan) {
   Pipeline pipeline(gemm, device, operands, plan.slices);
-  const Defines defines{{"WARP_M", plan.warp_m},       {"WARP_N", plan.warp_n},
-                        {"WARPS_M", plan.warps_m},     {"WARPS_N", plan.warps_n},
-                        {"WARPS_K", plan.warps_k},     {"STEP", plan.step()},
-                        {"RESIDENT", plan.resident()}, {"IN_DOUBLES", plan.in_doubles}};
+  const std::size_t pass_rows = plan.warp_m % 32 == 0 ? 32 : 16;
+  const std::size_t staged_sums =
+      plan.warps_k * plan.warps_m * pass_rows * (plan.warps_n * plan.warp_n + 1);
+  const Defines defines{
+      {"PASS_ROWS", pass_rows},  {"WARP_M", plan.warp_m},       {"WARP_N", plan.warp_n},
+      {"WARPS_M", plan.warps_m}, {"WARPS_N", plan.warps_n},     {"WARPS_K", plan.warps_k},
+      {"STEP", plan.step()},     {"RESIDENT", plan.resident()}, {"IN_DOUBLES", plan.in_doubles}};
   pipeline.add_product(
       device.compile(pipeline.source("kernels/gemm/tensor/mma.cl", "mma", defines)),
-      {.groups = {plan.tiles(gemm), plan.slices, 1}, .group_size = {32 * plan.warps(), 1, 1}},
+      {.groups = {plan.tiles(gemm), plan.slices, 1},
+       .group_size = {32 * plan.warps(), 1, 1},
+       .dynamic_local_bytes = plan.in_doubles ? staged_sums * sizeof(double) : 0},
       {as_int(plan.depth)});
   Prepared prepared = pipeline.finish(plan.label());
   return plan.in_doubles ? unsplit(std::move(prepared)) : prepared;

@@ -20,7 +20,8 @@ __kernel void reduce(__global const float* slice_sums, int slices, OUTPUT_PARAME
   barrier(CLK_LOCAL_MEM_FENCE);
   if (way > 0) return;
 
-  for (int other = 1; other < WAYS; ++other) sum += parts[other][place];
+  double whole = sum;  // in floats, these few additions would be most of a long sum's error
+  for (int other = 1; other < WAYS; ++other) whole += parts[other][place];
   const Output out = OUTPUT;
-  store(out, 0, index / n, index % n, finished(out, index / n, index % n, sum));
+  store(out, 0, index / n, index % n, finished(out, index / n, index % n, whole));
 }
