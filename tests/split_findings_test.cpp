@@ -20,14 +20,13 @@ using Change = std::function<float(int index, float value)>;
 
 float unchanged(int /*index*/, float value) { return value; }
 
-// What survey.cuh does with a warp.
+// What survey.cuh does with its warps.
 Findings survey(Distribution input, int seed, const Change& change) {
   const HostArray a = random_array(Precision::f32, sample_values, input, 2 * seed);
   const HostArray b = random_array(Precision::f32, sample_values, input, 2 * seed + 1);
   Findings findings;
   for (int patch = 0; patch < sample_values; patch += patch_values) {
-    int a_count = 0;
-    int b_count = 0;
+    Findings own;
     for (int first = patch; first < patch + patch_values; first += stretch_terms) {
       Stretch stretch;
       for (int i = first; i < first + stretch_terms; ++i) {
@@ -36,17 +35,17 @@ Findings survey(Distribution input, int seed, const Change& change) {
         const float raw = b.as<float>()[i];
         const float y = change(i, input == Distribution::cancelling ? std::abs(raw) : raw);
         stretch.add(x * y);
-        a_count += x != 0 ? 1 : 0;
-        b_count += y != 0 ? 1 : 0;
-        findings.a.has_low_parts |= has_low_part(std::bit_cast<unsigned>(x));
-        findings.b.has_low_parts |= has_low_part(std::bit_cast<unsigned>(y));
+        own.a.add({0, x != 0 ? 1 : 0, has_low_part(std::bit_cast<unsigned>(x))});
+        own.b.add({0, y != 0 ? 1 : 0, has_low_part(std::bit_cast<unsigned>(y))});
       }
-      findings.cancelled += stretch.cancels() ? 1 : 0;
-      findings.dominated += stretch.is_dominated() ? 1 : 0;
-      findings.piled_up += stretch.piles_up() ? 1 : 0;
+      own.cancelled += stretch.cancels() ? 1 : 0;
+      own.dominated += stretch.is_dominated() ? 1 : 0;
+      own.piled_up += stretch.piles_up() ? 1 : 0;
     }
-    findings.a.add_patch(a_count);
-    findings.b.add_patch(b_count);
+    for (Values* values : {&own.a, &own.b}) {
+      *values = Values::of_patch(values->nonzero, values->has_low_parts);
+    }
+    findings.add(own);
   }
   return findings;
 }
@@ -91,10 +90,17 @@ TEST(Survey, PassesValuesThatTheHighPartsHoldExactly) {
   EXPECT_EQ(times_split(512, Distribution::sparse, whole), seeds);
 }
 
-TEST(Survey, AllowsForAnSgemmThatHalvesKWhereCIsAlmostLargeEnough) {
-  const Findings one_in_ten{.a = {1000, 100, true}, .b = {1000, 100, true}};
-  EXPECT_FALSE(one_in_ten.suit_split(1024, 3000, 2560));
-  EXPECT_TRUE(one_in_ten.suit_split(2048, 2048, 2560));
+TEST(Survey, AsksForAFourthProductOnlyWhereALongKHasFewTerms) {
+  const auto rectified = [](int /*index*/, float value) { return std::fmax(value, 0.F); };
+  for (int seed = 0; seed < seeds; ++seed) {
+    const Findings sparse = survey(Distribution::sparse, seed, unchanged);
+    EXPECT_TRUE(sparse.want_fourth_product(4096));
+    EXPECT_FALSE(sparse.want_fourth_product(20'000));
+    for (const float k : {32.F, 200.F, 4096.F}) {
+      EXPECT_FALSE(survey(Distribution::normal, seed, unchanged).want_fourth_product(k));
+      EXPECT_FALSE(survey(Distribution::normal, seed, rectified).want_fourth_product(k + 96));
+    }
+  }
 }
 
 TEST(Survey, ExpectsAShortfallOnlyFromInexactTermsOfOneSign) {

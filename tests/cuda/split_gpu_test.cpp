@@ -168,6 +168,21 @@ TEST_P(TensorKernel, UsesDoublesWhereFmaWouldBeMoreAccurate) {
   EXPECT_LT(checked.at("error"), three_roundings);
 }
 
+TEST_P(TensorKernel, TakesTheProductOfTheLowPartsWhereTermsAreFew) {
+  if (gemm.precision != Precision::f32) GTEST_SKIP() << "only float32 is split";
+  if (!std::holds_alternative<WgmmaPlan>(GetParam().plan)) GTEST_SKIP() << "no second pass";
+  if (gemm.k > 1024) GTEST_SKIP() << "too many terms";
+  // The low parts are alike, so without their product every sum would be off by 2.2e-7.
+  const auto dense = [](int /*row*/, int /*k*/, float value) {
+    return std::copysign(1 + 0x1.fp-12F, value);
+  };
+  const auto sparse = [&](int row, int k, float value) {
+    return (row + k) % 11 == 0 ? dense(row, k, value) : 0;
+  };
+  EXPECT_EQ(fallback_with("few terms", sparse, dense), 0);
+  EXPECT_LT(checked.at("error"), 0.8e-7);
+}
+
 TEST_P(TensorKernel, DoesNotFallShortOnTermsOfOneSign) {
   if (gemm.precision != Precision::f32) GTEST_SKIP() << "only float32 is split";
   if (splits() && std::holds_alternative<MmaPlan>(GetParam().plan)) GTEST_SKIP() << "no survey";
@@ -196,7 +211,7 @@ INSTANTIATE_TEST_SUITE_P(Combs, TensorKernel,
 
 // More tiles than blocks, and rows longer than halve.cu holds in registers.
 INSTANTIATE_TEST_SUITE_P(Long, TensorKernel,
-                         testing::Values(Case{{700, 800, 130}, WgmmaPlan{32, 1, 2, 1, 192}},
+                         testing::Values(Case{{700, 800, 300}, WgmmaPlan{32, 1, 2, 1, 320}},
                                          Case{{150, 100, 9001}, WgmmaPlan{32, 1, 1, 1, 9024}},
                                          Case{{150, 100, 9001},
                                               FusedPlan{false, 104, 2, 1, 4512}}));

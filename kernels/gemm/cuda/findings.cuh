@@ -32,23 +32,31 @@ inline bool has_low_part(unsigned bits) { return (bits & 0x1FFFU) != 0; }
 
 // What the sample shows of one operand.
 struct Values {
-  int values = 0, nonzero = 0;
+  int sampled = 0, nonzero = 0;
   bool has_low_parts = false;
 
   float share() const {
-    return values == 0 ? 1 : static_cast<float>(nonzero) / static_cast<float>(values);
+    return sampled == 0 ? 1 : static_cast<float>(nonzero) / static_cast<float>(sampled);
   }
 
   // A patch of zeros alone is the empty part of a matrix, and says nothing about the rest.
-  void add_patch(int count) {
-    values += count > 0 ? patch_stretches * stretch_terms : 0;
-    nonzero += count;
+  static Values of_patch(int nonzero, bool has_low_parts) {
+    return {nonzero > 0 ? patch_stretches * stretch_terms : 0, nonzero, has_low_parts};
+  }
+
+  void add(const Values& more) {
+    sampled += more.sampled, nonzero += more.nonzero, has_low_parts |= more.has_low_parts;
   }
 };
 
 struct Findings {
   Values a, b;
   int cancelled = 0, dominated = 0, piled_up = 0;  // of survey_stretches
+
+  void add(const Findings& more) {
+    a.add(more.a), b.add(more.b);
+    cancelled += more.cancelled, dominated += more.dominated, piled_up += more.piled_up;
+  }
 
   bool are_sparse() const { return 8 * a.share() * b.share() < 1; }
   bool pile_up() const { return 4 * piled_up > 3 * survey_stretches; }
@@ -60,16 +68,21 @@ struct Findings {
     return pile_up() && a.has_low_parts && b.has_low_parts ? 0x1.4p-24F : 0;
   }
 
-  bool suit_split(float m, float n, float k) const {
-    // When C is small an SGEMM cuts K to fill the GPU, and its shorter sums are harder to match.
-    const float sgemm_slices = fmaxf(1, fminf(ceilf(0x1p22F / (m * n)), k / 128));
-    const bool few_terms = k * a.share() * b.share() < 16 * fminf(5, sgemm_slices);
-    const bool short_sums = k < 192 * sgemm_slices;
+  bool are_held_exactly() const { return !a.has_low_parts && !b.has_low_parts; }
+  float terms(float k) const { return k * a.share() * b.share(); }
 
+  // An SGEMM may cut a long K. If that leaves its sums few terms, the split can match them only
+  // with the product of the low parts too.
+  bool want_fourth_product(float k) const {
+    return !are_held_exactly() && terms(k) < 16 * fmaxf(1, fminf(6, k / 128));
+  }
+
+  bool suit_split(float m, float n, float k) const {
+    const bool too_few_terms = want_fourth_product(k) && terms(k) < 18;
     const bool cancelling = 4 * cancelled > 3 * survey_stretches;
     const bool heavy_tailed = 10 * dominated > 3 * survey_stretches;
-    const bool held_exactly = !a.has_low_parts && !b.has_low_parts;
-    return held_exactly || !(few_terms || cancelling || (heavy_tailed && short_sums));
+    const bool short_sums = k < 192 || m * n * k < 8e8F;  // an SGEMM cuts K finely if C is small
+    return are_held_exactly() || !(too_few_terms || cancelling || (heavy_tailed && short_sums));
   }
 };
 

@@ -115,6 +115,7 @@ void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
                   [&] { second = split_tall(stage, 1, warp, least); });
     add_products();
     multiply_half(products, second, stage, 1, warp, [&] { split_next_stage(k + raw_depth); });
+    __syncwarp();  // one lane speaks for the reads of all
     if (threadIdx.x % WARP == 0) shared.empty[at.stage].arrive();
   }
   parked.add_to(sums);
@@ -151,16 +152,18 @@ extern "C" __global__ void __launch_bounds__(384, 1)
   if (warp >= consumer_warps) {
     shrink_registers_to<88>();
     if (producer) load_stages(shared, tall_combs, flat_combs, work);
-    __syncwarp();
-    if (warp == consumer_warps) shared.survey.take(tall, flat);
+    if (producer) shared.survey.conclude(m, n, k);
     if (warp > consumer_warps) split_stages(shared, work);
   } else {
     grow_registers_to<208>();
     prefetch_bias(OUTPUT, (TALL_IS_B ? work.tall_row : work.flat_row) + threadIdx.x);
+    if (warp >= 4) shared.survey.take(warp - 4, tall, flat);  // their turn comes second
     Sums sums = {};
     multiply_stages(sums, shared, work, warp);
     sync_consumers();  // the tile takes the place of the stages
-    if (!shared.distrusted && shared.survey.verdict().suits_split) {
+    // Having no fourth product, this kernel falls back for want of one.
+    const Verdict& verdict = shared.survey.verdict();
+    if (!shared.distrusted && verdict.suits_split && !verdict.wants_fourth_product) {
       for (int i = 0; i < TILE_N / 2; ++i) {
         shared.sum(tall_row_of(warp, row_of(i)), column_of(i)) = sums[i];
       }

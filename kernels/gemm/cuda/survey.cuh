@@ -1,5 +1,5 @@
-// One spare warp samples the inputs for findings.cuh, while the others multiply. Every block reads
-// the same sample, so all come to one verdict with no word between them.
+// Warps that wait for their first stage sample the inputs for findings.cuh, a patch each. Every
+// block reads the same sample, so all come to one verdict with no word between them.
 #include "kernels/gemm/cuda/findings.cuh"
 #include "kernels/gemm/cuda/hopper.cuh"
 #include "kernels/gemm/cuda/runs.cuh"
@@ -7,7 +7,7 @@
 static_assert(stretch_terms == quad_depth && patch_stretches == WARP / 4);
 
 // A quad has one stretch: a row of each operand. K must be a stretch long at least.
-void survey_patch(Findings& findings, int patch, Operand a, Operand b) {
+Findings survey_patch(int patch, Operand a, Operand b) {
   // The patches take the quarters of each dimension in a different order.
   const auto start = [&](int size, int order) {
     return size / (2 * survey_patches) * ((patch ^ order) * 2 + 1) / 8 * 8;
@@ -31,42 +31,49 @@ void survey_patch(Findings& findings, int patch, Operand a, Operand b) {
                stretch.terms + other(stretch.terms)};
   }
   const auto quads_where = [](bool holds) { return __popc(__ballot_sync(~0U, holds)) / 4; };
-  findings.a.add_patch(__reduce_add_sync(~0U, a_count));
-  findings.b.add_patch(__reduce_add_sync(~0U, b_count));
-  findings.cancelled += quads_where(stretch.cancels());
-  findings.dominated += quads_where(stretch.is_dominated());
-  findings.piled_up += quads_where(stretch.piles_up());
-  findings.a.has_low_parts |= in_any_lane(has_low_part(a_bits));
-  findings.b.has_low_parts |= in_any_lane(has_low_part(b_bits));
+  const auto values = [](unsigned count, unsigned bits) {
+    return Values::of_patch(__reduce_add_sync(~0U, count), in_any_lane(has_low_part(bits)));
+  };
+  return {values(a_count, a_bits), values(b_count, b_bits), quads_where(stretch.cancels()),
+          quads_where(stretch.is_dominated()), quads_where(stretch.piles_up())};
 }
 
 struct Verdict {
   float shortfall;
-  bool suits_split, wants_parking;
+  bool suits_split, wants_parking, wants_fourth_product;
 };
 
 // In shared memory.
 class Survey {
  public:
-  void init() { done_.init(1); }
+  void init() { taken_.init(survey_patches), concluded_.init(1); }
 
   // By a whole warp.
-  void take(Operand a, Operand b) {
-    Findings findings;
-#pragma unroll 1
-    for (int patch = 0; patch < survey_patches; ++patch) survey_patch(findings, patch, a, b);
+  void take(int patch, Operand a, Operand b) {
+    const Findings findings = survey_patch(patch, a, b);
     if (threadIdx.x % WARP != 0) return;
-    verdict_ = {findings.shortfall(), findings.suit_split(a.rows, b.rows, a.depth),
-                findings.want_parking()};
-    done_.arrive();
+    patches_[patch] = findings;
+    taken_.arrive();
+  }
+
+  // By one thread.
+  void conclude(int m, int n, int k) {
+    taken_.wait(0);
+    Findings all;
+    for (const Findings& patch : patches_) all.add(patch);
+    verdict_ = {all.shortfall(), all.suit_split(m, n, k), all.want_parking(),
+                all.want_fourth_product(k)};
+    concluded_.arrive();
   }
 
   const Verdict& verdict() {
-    done_.wait(0);
+    concluded_.wait(0);
     return verdict_;
   }
 
  private:
-  Barrier done_;
+  Barrier taken_, concluded_;
+  Findings patches_[survey_patches];
   Verdict verdict_;
 };
+static_assert(sizeof(Survey) <= 256, "the hosts of its kernels leave no more room");

@@ -96,11 +96,11 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
   const Operand c{operands.output, stored, gemm.m, gemm.n, true};
   const bool c_by_box = c.aligned() && plan.slices == 1;
 
-  // The size of Shared: each stage has two barriers, each of eight warps two boxes of C, and
-  // the survey a barrier and its verdict.
+  // The size of Shared: each stage has two barriers, and each of eight warps two boxes of C.
   const std::size_t stage_bytes = (hopper_tile_m + plan.tile_n) * line_bytes + 16;
   constexpr std::size_t outbox_bytes = line_bytes * 16 * 2 * 8;
-  constexpr std::size_t fixed_bytes = outbox_bytes + 16;
+  constexpr std::size_t survey_bytes = 256;  // at most
+  constexpr std::size_t fixed_bytes = outbox_bytes + survey_bytes;
   const std::size_t stages = (device.info().local_memory_bytes - fixed_bytes) / stage_bytes;
   Source source = pipeline.source("kernels/gemm/cuda/wgmma.cu", "gemm",
                                   {{"TILE_N", plan.tile_n},

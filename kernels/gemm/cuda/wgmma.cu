@@ -84,6 +84,27 @@ void release(Barrier& empty) {
   if (lane < cluster_size) empty.arrive_in_block(lane);
 }
 
+bool takes_second_pass(Survey& survey) {
+  return FLOAT32 && survey.verdict().wants_fourth_product && survey.verdict().suits_split;
+}
+
+// Adds the products of the low halves to the cross terms, in a second pass over the tile's stages.
+void add_lows(Sums& cross_terms, Shared& shared, RingPosition<STAGES>& at, const Tile& tile,
+              int warp) {
+  for (int k = tile.k_begin; k < tile.k_end; k += stage_depth, at.advance()) {
+    Sums lows;
+    shared.full[at.stage].wait(at.phase);
+    begin_products();
+    const Stage& stage = shared.stages[at.stage];
+    for (int part = 2; part < 4; ++part) multiply(lows, stage, warp, part, part, part > 2);
+    commit_products();
+    wait_for_products<0>();
+    settle(lows);
+    release(shared.empty[at.stage]);
+    for (int i = 0; i < TILE_N / 2; ++i) cross_terms[i] += lows[i] * low_weight;
+  }
+}
+
 void consume(Sums& sums, Shared& shared, RingPosition<STAGES>& at, const Tile& tile, int warp) {
   // The tensor cores truncate as they add. In float32 that is harmless to the small cross terms,
   // but the products of the high halves move to `sums` every stage, while the cross terms run.
@@ -110,14 +131,16 @@ void consume(Sums& sums, Shared& shared, RingPosition<STAGES>& at, const Tile& t
     if (FLOAT32) {
       settle(highs);
       for (int i = 0; i < TILE_N / 2; ++i) sums[i] += highs[i];
-      if (time_to_park(k - tile.k_begin) && shared.survey.verdict().wants_parking)
+      if (time_to_park(k - tile.k_begin) && shared.survey.verdict().wants_parking) {
         parked.take(sums);
+      }
     }
   }
   wait_for_products<0>();
   settle(running);
   release(shared.empty[previous]);
   parked.add_to(sums);
+  if (takes_second_pass(shared.survey)) add_lows(running, shared, at, tile, warp);
   const float shortfall = FLOAT32 ? shared.survey.verdict().shortfall : 0;
   for (int i = 0; i < TILE_N / 2; ++i) {
     sums[i] = FLOAT32 ? add_last(sums[i], running[i] * low_weight, shortfall) : running[i];
@@ -157,16 +180,18 @@ extern "C" __global__ void __launch_bounds__(384, 1)
   const auto suited = [&] { return !FLOAT32 || shared.survey.verdict().suits_split; };
   if (warp >= consumer_warps) {
     shrink_registers_to<40>();
-    if (FLOAT32 && warp == consumer_warps + 1) shared.survey.take(OPERAND_A, OPERAND_B);
+    if (FLOAT32 && threadIdx.x == (consumer_warps + 1) * WARP) shared.survey.conclude(m, n, k);
     if (!producer) return;
     wait_for_previous_kernel();
     for_each_tile(m, n, k, slice_depth, [&](const Tile& tile) {
       if (tile.first || suited()) produce(shared, at, a_map, b_map, tile);
+      if (takes_second_pass(shared.survey)) produce(shared, at, a_map, b_map, tile);
     });
     // The block must outlive its neighbour's last arrivals.
     for (int i = 0; i < STAGES; ++i, at.advance()) shared.empty[at.stage].wait(at.phase ^ 1);
   } else {
     grow_registers_to<232>();
+    if (FLOAT32 && warp < survey_patches) shared.survey.take(warp, OPERAND_A, OPERAND_B);
     wait_for_previous_kernel();
     const Output out = OUTPUT;
     for_each_tile(m, n, k, slice_depth, [&](const Tile& tile) {
