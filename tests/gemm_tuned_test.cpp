@@ -111,7 +111,7 @@ TEST(TunedSimulated, ShallowProductsOnRandomProblems) {
   std::mt19937 random(5);
   for (const ShallowPlan& plan : std::vector<ShallowPlan>{{8, 4}, {4, 2}, {8, 1}}) {
     for (const bool is_large : {false, true}) {
-      Parameters parameters = test::random_parameters(random, 32);
+      Parameters parameters = test::random_parameters(random, 48);
       if (is_large) {
         parameters.m += 8 * plan.item_m;
         parameters.n = 64 * plan.item_n - 1 - 2 * (random() % 3);  // shifted into a third tile
@@ -131,7 +131,7 @@ TEST(Plan, StreamsThinProductsAndSplitsOnlyTheDeepOnes) {
 TEST(Plan, GivesShortSumsTilesThatFillTheDevice) {
   EXPECT_EQ(plan_shallow(Gemm({60, 70, 8}), h100).value().item_n, 1);
   EXPECT_EQ(plan_shallow(Gemm({6000, 7001, 31}), h100).value().item_n, 4);
-  EXPECT_FALSE(plan_shallow(Gemm({60, 70, 33}), h100));
+  EXPECT_FALSE(plan_shallow(Gemm({60, 70, 49}), h100));
   EXPECT_FALSE(plan_shallow(Gemm({60, 70, 0}), h100));
 }
 

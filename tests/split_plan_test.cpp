@@ -93,6 +93,9 @@ TEST(SplitPlan, OnHopperLeavesFewerShapesToPlainFma) {
   EXPECT_FALSE(plan_on_hopper(Gemm({4096, 2, 0}), h100()));
   EXPECT_FALSE(plan_on_hopper(Gemm({4096, 1, 4096}), h100()));
   EXPECT_FALSE(plan_on_hopper(Gemm({500, 500, 40}), h100()));
+  EXPECT_FALSE(plan_on_hopper(Gemm({5000, 5001, 40}), h100()));
+  EXPECT_FALSE(plan_on_hopper(Gemm({500, 500, 60}), h100()));
+  EXPECT_TRUE(plan_on_hopper(Gemm({500, 501, 60}), h100()));
   EXPECT_TRUE(plan_on_hopper(Gemm({5000, 5000, 40}), h100()));
   EXPECT_TRUE(plan_on_hopper(Gemm({4096, 2, 1}), h100()));
 }

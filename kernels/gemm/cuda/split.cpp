@@ -8,9 +8,9 @@ namespace ladder::gemm {
 namespace {
 
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
-  const auto plan =
-      wgmma_obstacle(device.info()) ? std::nullopt : plan_on_hopper(gemm, device.info());
-  if (!plan) return prepare_mma_or_fma(gemm, device, operands);
+  if (wgmma_obstacle(device.info())) return prepare_mma_or_fma(gemm, device, operands);
+  const auto plan = plan_on_hopper(gemm, device.info());
+  if (!plan) return prepare_fma(gemm, device, operands);
   return std::visit([&](const auto& any) { return prepare_plan(gemm, device, operands, any); },
                     *plan);
 }

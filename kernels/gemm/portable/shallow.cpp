@@ -42,11 +42,11 @@ std::size_t cost(const ShallowPlan& plan, const Tiles& tiles, const DeviceInfo& 
 }
 
 bool is_shallow(const Gemm& gemm) {
-  if (gemm.k == 0 || gemm.k > 32) return false;
+  if (gemm.k == 0 || gemm.k > (gemm.precision == Precision::f64 ? 32 : 48)) return false;
   if (gemm.m * gemm.n <= 1U << 17) return true;
   // The pipelined kernel has narrower tiles, and multiplies faster once its stores are whole too.
   return std::min(gemm.m, gemm.n) > 16 &&
-         (gemm.k <= 24 || gemm.n % 4 != 0 || gemm.m * gemm.n <= 1U << 21);
+         (gemm.k <= 24 || gemm.n % 4 != 0 || gemm.beta != 0 || gemm.m * gemm.n <= 1U << 21);
 }
 
 }  // namespace

@@ -52,10 +52,7 @@ Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands
   return plan.in_doubles ? unsplit(std::move(prepared)) : prepared;
 }
 
-Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
-  if (worth_splitting(gemm)) {
-    return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
-  }
+Prepared prepare_fma(const Gemm& gemm, Device& device, const Operands& operands) {
   if (std::min(gemm.m, gemm.n) == 1) {
     // One product for each value loaded leaves time for doubles.
     ThinPlan plan = plan_thin(gemm, device.info()).value();
@@ -67,6 +64,11 @@ Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& op
   Prepared prepared = tuned->prepare(gemm, device, operands);
   prepared.configuration.insert(0, "FMA ");
   return unsplit(std::move(prepared));
+}
+
+Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands) {
+  if (!worth_splitting(gemm)) return prepare_fma(gemm, device, operands);
+  return prepare_plan(gemm, device, operands, plan_mma(gemm, device.info()));
 }
 
 }  // namespace ladder::gemm

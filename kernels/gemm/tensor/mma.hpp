@@ -8,7 +8,8 @@ namespace ladder::gemm {
 Prepared prepare_plan(const Gemm& gemm, Device& device, const Operands& operands,
                       const MmaPlan& plan);
 
-// Takes any shape: one that is not worth splitting goes to the best plain kernel.
+// These take any shape. The first uses no tensor cores, and the second only where they gain.
+Prepared prepare_fma(const Gemm& gemm, Device& device, const Operands& operands);
 Prepared prepare_mma_or_fma(const Gemm& gemm, Device& device, const Operands& operands);
 
 }  // namespace ladder::gemm

@@ -76,7 +76,7 @@ double time_of(const WgmmaPlan& plan, const Gemm& gemm, const DeviceInfo& device
   double step = std::max(0.29, halved ? 0.12 + 0.0031 * width : 0.14 + 0.0021 * width);
   // Sharing an operand saves a little power, and more for the wider one. A cluster starts later.
   step *= plan.cluster_m > 1 ? 0.98 : plan.cluster_n > 1 ? 0.985 : 1;
-  const double start = plan.cluster_m * plan.cluster_n > 1 ? 7.2 : 6.7;
+  const double start = plan.cluster_m * plan.cluster_n > 1 ? 7.5 : 7;
   const bool by_rows = plan.slices > 1 || gemm.n % 4 != 0;
   const double storing =
       width * (0.015 + (by_rows ? 0.012 : 0) + (adds_c(gemm, plan.slices) ? 0.02 : 0));
@@ -92,12 +92,13 @@ double time_of(const FusedPlan& plan, const Gemm& gemm, const DeviceInfo& device
   const double waves = real(ceil_div(blocks, units));
   const double width = real(plan.tile_n);
   const double step = 0.3 + 0.0067 * width + (is_aligned(gemm) ? 0 : 0.15);
-  const double block =
-      0.8 + real(plan.depth) / 32 * step + width * (adds_c(gemm, plan.slices) ? 0.05 : 0.02);
+  const double storing =
+      (adds_c(gemm, plan.slices) ? 0.048 : 0.026) + (gemm.n % 4 != 0 ? 0.008 : 0);
+  const double block = 1.55 + real(plan.depth) / 32 * step + width * storing;
   const double summing = plan.cluster > 1 ? 0.7 : 0;
   // A last wave that is part empty cannot draw the whole bandwidth.
   const double memory = memory_time(input_bytes(gemm)) * (1 + 0.5 * (waves - 1) / waves);
-  return 4.6 + overlapped(waves * block, memory) + waves * summing +
+  return 4.1 + overlapped(waves * block, memory) + waves * summing +
          reduction_time(gemm, device, plan.slices);
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "common/arithmetic.hpp"
+#include "kernels/gemm/portable/shallow.hpp"
 #include "kernels/gemm/tensor/model.hpp"
 
 namespace ladder::gemm {
@@ -172,12 +173,16 @@ std::optional<HopperPlan> plan_on_hopper(const Gemm& gemm, const DeviceInfo& dev
   // Hopper multiplies doubles as fast as mma.sync does three TF32 products, with nothing to split.
   const MmaPlan in_doubles = quickest(mma_plans(gemm, device, true), gemm, device);
   if (thin) return in_doubles;
+  // Where the work is writing C, shallow.cl has the least else to do.
+  if (gemm.m * gemm.n > 1U << 16 && plan_shallow(gemm, device)) return std::nullopt;
   const std::vector<HopperPlan> plans{in_doubles, plan_wgmma(gemm, device),
                                       quickest(fused_plans(gemm, device), gemm, device)};
   const HopperPlan best = std::ranges::min(plans, {}, [&](const HopperPlan& any) {
     return std::visit([&](const auto& plan) { return time_of(plan, gemm, device); }, any);
   });
-  if (is_mostly_output(gemm, 64) && !std::holds_alternative<WgmmaPlan>(best)) return std::nullopt;
+  // pipelined.cl is slow to write rows that are not aligned.
+  const bool fma_is_quicker = is_mostly_output(gemm, 64) && gemm.n % 4 == 0;
+  if (fma_is_quicker && !std::holds_alternative<WgmmaPlan>(best)) return std::nullopt;
   return best;
 }
 
