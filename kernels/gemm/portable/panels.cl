@@ -107,7 +107,14 @@ INLINE void multiply_strip(OPERAND_PARAMETERS, __local const Vector* panel, uint
   }
 #define FACTOR(r, i) strip[i][r]
 #else
-#define FACTOR ROW_OF_A
+  __global const real* strip[ROWS];
+#pragma unroll
+  for (int r = 0; r < ROWS; ++r) {
+    // Volatile, or PoCL works out each row's address again in the innermost loop.
+    __global const real* volatile row = &ROW_OF_A(r, 0);
+    strip[r] = row;
+  }
+#define FACTOR(r, i) strip[r][i]
 #endif
 
   for (uint first = 0; first < width; first += WIDTH, panel += PANEL_SIZE) {
