@@ -82,23 +82,20 @@ TEST(TunedSimulated, ThinProductsOfEveryLayout) {
 }
 
 TEST(TunedSimulated, VectorProductsInDoublesAreRoundedOnce) {
-  for (const auto& [parameters, plan] : std::vector<std::pair<Parameters, ThinPlan>>{
+  for (auto [parameters, plan] : std::vector<std::pair<Parameters, ThinPlan>>{
            {{1, 1, 9001}, {256, 3, true}},
            {{.m = 1, .n = 128, .k = 463, .trans_a = true}, {512, 1, true}},
            {{.m = 70, .n = 1, .k = 1024, .alpha = 0.5, .beta = 3, .bias = true}, {64, 1, true}},
            {{.m = 1, .n = 12, .k = 2100, .trans_b = true, .beta = 3, .bias = true},
             {2, 40, true}}}) {
+    parameters.input = Distribution::normal;
     const Gemm gemm(parameters);
-    const auto random = [&](std::size_t count, int seed) {
-      return random_array(Precision::f32, count, Distribution::normal, seed);
-    };
-    const Matrices matrices{random(gemm.m * gemm.k, 1), random(gemm.n * gemm.k, 2),
-                            random(gemm.bias ? gemm.n : 0, 3),
-                            random(gemm.beta != 0 ? gemm.m * gemm.n : 0, 4)};
-    const HostArray exact = in_float64(gemm, matrices);
+    Trial trial = gemm.trials().back();
+    const HostArray exact =
+        in_float64(gemm, {trial.inputs[0], trial.inputs[1],
+                          gemm.bias ? trial.inputs[2] : HostArray(), trial.initial_output});
     const std::vector<float> rounded(exact.as<const double>().begin(),
                                      exact.as<const double>().end());
-    Trial trial = gemm.trial("normal", matrices);
     trial.check = [&](const HostArray& c) {
       EXPECT_THAT(c.as<const float>(), testing::ElementsAreArray(rounded));
       return Counters{};
