@@ -153,7 +153,9 @@ TEST(Select, GivesShortSumsTilesThatFillTheDevice) {
 
 TEST(Select, GivesDoublesLargeTilesWhoseSumsFitInRegisters) {
   const Descriptor gemm{.m = 5000, .n = 5000, .k = 5000, .precision = Precision::f64};
-  const Tiling tiling = chosen<PipelinedPlan>(gemm, Math::fma).tiling;
+  DeviceInfo device = h100();
+  device.backend = Backend::opencl;
+  const Tiling tiling = chosen<PipelinedPlan>(gemm, Math::fma, device).tiling;
   EXPECT_GE(tiling.m * tiling.n, 64 * 128);
   EXPECT_EQ(tiling.item_m * tiling.item_n, 64);
 }

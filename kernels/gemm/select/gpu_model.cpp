@@ -5,6 +5,7 @@
 
 #include "common/arithmetic.hpp"
 #include "kernels/gemm/select/fitted.hpp"
+#include "kernels/gemm/sm90/ozaki/passes.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -169,6 +170,27 @@ double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& de
          mma_result * warps * area + reduction_time(gemm, device, plan.k_splits);
 }
 
+// The fitter times only float32, so this goes by what a multiprocessor does in a cycle.
+double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
+  constexpr double cycle = 1.0 / 1980;
+  constexpr double product = cycle / 128;
+  constexpr double moved_double = cycle / 4.5;
+  constexpr double pause = 160 * cycle;  // at a barrier
+  const std::size_t blocks = per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device);
+  const double waves = real(ceil_div(blocks, plan.resident()));
+  const double area = real(plan.tile_m * plan.tile_n);
+  const double slabs = real(ceil_div(ceil_div(gemm.k, plan.k_splits), TiledDmmaPlan::tile_k));
+  const double products = area * TiledDmmaPlan::tile_k * product;
+  const double loads = real(plan.tile_m + plan.tile_n) * TiledDmmaPlan::tile_k * moved_double;
+  // The blocks of a wave fill each other's pauses.
+  const double slab =
+      overlapped(real(blocks) * overlapped(products, loads), waves * (products + pause));
+  return pipelined_start +
+         overlapped(slabs * slab + real(blocks) * area * 2 * moved_double,
+                    traffic_time(gemm, device)) +
+         waves * pipelined_wave + reduction_time(gemm, device, plan.k_splits);
+}
+
 double time_of(const WgmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
   const bool is_split = gemm.precision == Precision::f32;
   const double waves = real(per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device));
@@ -187,6 +209,20 @@ double time_of(const WgmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& 
   return start + (is_split ? split_pass_time(gemm, device, plan.depth) : 0) +
          overlapped(waves * (steps * step + storing), traffic_time(gemm, device)) +
          reduction_time(gemm, device, plan.k_splits);
+}
+
+// An INT8 step takes as long as a 16-bit one. The passes before and after move each plane once.
+double time_of(const OzakiPlan& /*plan*/, const Descriptor& gemm, const DeviceInfo& device) {
+  const std::size_t planes = ozaki::moduli.size();
+  const double tiles = real(planes * round_up(ceil_div(gemm.m, ozaki::tile_rows), 2) *
+                            ceil_div(gemm.n, ozaki::tile_columns));
+  const double width = real(ozaki::tile_columns);
+  const double tile = real(ozaki::pitch(gemm) / 128) * (wgmma_step + wgmma_product * width * 4) +
+                      width * wgmma_result;
+  const double plane_bytes = real((gemm.m + gemm.n) * gemm.k + gemm.results());
+  return 5 * wgmma_start + std::ceil(tiles / real(device.compute_units)) * tile +
+         memory_time(real(planes) * plane_bytes + input_bytes(gemm), device) +
+         traffic_time(gemm, device);
 }
 
 double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {

@@ -62,6 +62,21 @@ Plans mma_plans(const Descriptor& gemm, const DeviceInfo& device, bool dmma) {
   return plans;
 }
 
+Plans tiled_dmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
+  Plans plans;
+  for (std::size_t tile_m = 32; tile_m <= 128; tile_m += 32) {
+    for (std::size_t tile_n = 16; tile_n <= 64; tile_n += 16) {
+      TiledDmmaPlan plan{tile_m, tile_n};
+      for (std::size_t blocks = 0; blocks <= plan.resident(); ++blocks) {
+        plan.k_splits = std::clamp<std::size_t>(room(blocks * device.compute_units, plan, gemm), 1,
+                                                ceil_div(gemm.k, 64));
+        plans.emplace_back(plan);
+      }
+    }
+  }
+  return plans;
+}
+
 Plans wgmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
   Plans plans;
   // Float32 keeps three sums of each element, and a line of C holds 64 halves.

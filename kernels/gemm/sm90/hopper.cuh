@@ -211,3 +211,8 @@ template <int count>
 void settle(float (&registers)[count]) {
   for (float& value : registers) asm volatile("" : "+f"(value)::"memory");
 }
+
+template <int count>
+void settle(int (&registers)[count]) {
+  for (int& value : registers) asm volatile("" : "+r"(value)::"memory");
+}

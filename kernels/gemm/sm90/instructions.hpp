@@ -19,4 +19,7 @@ std::string wgmma_text(Precision precision, std::size_t columns, bool a_k_major 
 // The same in TF32, with `a` as a fragment of four floats in registers.
 std::string wgmma_text_from_registers(std::size_t columns);
 
+// The first again, for signed bytes and a `d` of ints.
+std::string wgmma_text_for_int8(std::size_t columns);
+
 }  // namespace ladder::gemm
