@@ -13,6 +13,7 @@ double time_of(const DirectPlan& plan, const Descriptor& gemm, const DeviceInfo&
 double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const WgmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
+double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const OzakiPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 

@@ -77,7 +77,7 @@ Plans candidates(const Descriptor& gemm, const DeviceInfo& device, Math math) {
   const Plans legal =
       math == Math::fma ? by_fma(gemm, device)
       : math == Math::tensor
-          ? wgmma_plans(gemm, device)
+          ? tensor_plans(gemm, device)
           : by_splitting(gemm, device, math == Math::split && !wgmma_obstacle(device));
   std::multimap<double, const Plan*> by_time;  // equals stay in order
   for (const Plan& plan : legal) by_time.emplace(expected_us(plan, gemm, device), &plan);

@@ -53,10 +53,10 @@ Obstacle wgmma_obstacle(const DeviceInfo& device) {
 
 std::string wgmma_text(Precision precision, std::size_t columns, bool a_k_major, bool b_k_major) {
   const bool tf32 = precision == Precision::tf32;
-  const Precision type = precision == Precision::f32 ? Precision::f16 : precision;
-  return function_text(fmt::format("k{0}.f32.{1}.{1}", 32 / element_bytes(type), name_of(type)),
-                       columns, "unsigned long long a", {R"("l"(a))"},
-                       tf32 ? ", 1, 1" : fmt::format(", 1, 1, {:d}, {:d}", !a_k_major, !b_k_major));
+  return function_text(
+      fmt::format("k{0}.f32.{1}.{1}", 32 / element_bytes(precision), name_of(precision)), columns,
+      "unsigned long long a", {R"("l"(a))"},
+      tf32 ? ", 1, 1" : fmt::format(", 1, 1, {:d}, {:d}", !a_k_major, !b_k_major));
 }
 
 std::string wgmma_text_from_registers(std::size_t columns) {

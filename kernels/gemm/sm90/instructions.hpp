@@ -12,7 +12,7 @@ Obstacle wgmma_obstacle(const DeviceInfo& device);
 
 // The source of `wgmma_async(float (&d)[columns / 2], a, b, add)`, which starts d = a·b, or d +=
 // a·b, for a warpgroup's 64 rows. The instruction names each register of d, so its text is
-// generated. In f32 it multiplies FP16 halves. Only 16-bit operands may lie across K.
+// generated. Only 16-bit operands may lie across K.
 std::string wgmma_text(Precision precision, std::size_t columns, bool a_k_major = true,
                        bool b_k_major = true);
 

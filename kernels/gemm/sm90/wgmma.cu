@@ -1,8 +1,7 @@
-// The floating-point products of ring.cuh. Blocks stay resident and take tile after tile.
+// Float32 from FP16 halves, on the ring of ring.cuh. Blocks stay resident and take tile after tile.
 //
-// In TF32, FP16 and BF16 a stage's four parts are consecutive values of k. In float32 they are two
-// high and two low, from split_pass.cu, and a tile whose range those halves cannot hold is left for
-// a second tier, in TF32.
+// A stage's four parts are two high and two low, from split_pass.cu. A tile whose range those
+// halves cannot hold is left for a second tier, in TF32.
 #include "kernels/gemm/sm90/fallback.cuh"
 #include "kernels/gemm/sm90/halves.cuh"
 #include "kernels/gemm/sm90/ring.cuh"
@@ -19,25 +18,21 @@ struct Shared {
   Barrier full[STAGES], empty[STAGES];
 };
 
-// In float32, `running` gets the cross terms and `sums` the rest. Otherwise `running` gets it all.
-void add_up(Sums& sums, Sums& running, Shared& shared, RingPosition<STAGES>& at, const Tile& tile,
-            int warp) {
-  // The tensor cores truncate as they add. In float32 that is harmless to the small cross terms,
-  // but the products of the high halves move to `sums` every stage, while the cross terms run.
+void add_up(Sums& sums, Sums& cross_terms, Shared& shared, RingPosition<STAGES>& at,
+            const Tile& tile, int warp) {
+  // The tensor cores truncate as they add. That is harmless to the small cross terms, but the
+  // products of the high halves move to `sums` every stage, while the cross terms run.
   Sums highs;
   SecondLevel second_level;
   for (float& sum : sums) sum = 0;
   const auto start = [&](const Stage& stage, bool add) {
-    if (FLOAT32) {
-      for (int part = 0; part < 2; ++part) multiply(highs, stage, warp, part, part, part > 0);
-      commit_products();
-    }
+    for (int part = 0; part < 2; ++part) multiply(highs, stage, warp, part, part, part > 0);
+    commit_products();
     for (int part = 0; part < 4; ++part) {
-      multiply(running, stage, warp, part, FLOAT32 ? part ^ 2 : part, part > 0 || add);
+      multiply(cross_terms, stage, warp, part, part ^ 2, part > 0 || add);
     }
   };
-  consume(shared, at, tile, running, start, [&](int done) {
-    if (!FLOAT32) return;
+  consume(shared, at, tile, cross_terms, start, [&](int done) {
     settle(highs);
     for (int i = 0; i < TILE_N / 2; ++i) sums[i] += highs[i];
     if (time_to_flush(done)) second_level.take(sums);
@@ -75,7 +70,7 @@ bool join_sums(Sums& sums, const Sums& cross_terms, const RowScale* rows, const 
   return !in_any_lane(!check.passed() || !all_finite(sums, TILE_N / 2));
 }
 
-extern "C" __global__ void __launch_bounds__(384, 1)
+extern "C" __global__ void __launch_bounds__(ring_threads, 1)
     wgmma(GEMM_PARAMETERS, ulong* counts, bool (*failed)[consumer_warps], const RowScale* a_scales,
           const RowScale* b_scales, int split_depth, const __grid_constant__ TensorMap a_map,
           const __grid_constant__ TensorMap b_map, const __grid_constant__ TensorMap c_map) {
@@ -107,19 +102,17 @@ extern "C" __global__ void __launch_bounds__(384, 1)
       const RowScale* rows = scales(a_scales, MATRIX_OF(a, tile.matrix), m) + row;
       const RowScale* columns = scales(b_scales, MATRIX_OF(b, tile.matrix), n) + tile.column;
       prefetch_addends(out, row, tile.column);
-      const bool doubts = FLOAT32 && has_doubts(rows, columns);
-      Sums sums, running;
-      add_up(sums, running, shared, at, tile, warp);
-      if (FLOAT32) {
-        const bool trusted = join_sums(sums, running, rows, columns, doubts, k);
-        failed[tile.number][warp] = !trusted;
-        any_failed |= !trusted;
-        if (!trusted) return;
-      }
-      store_sums(FLOAT32 ? sums : running, shared.outboxes[warp], out, c_map, tile.matrix,
-                 tile.k_split, row, tile.column);
+      const bool doubts = has_doubts(rows, columns);
+      Sums sums, cross_terms;
+      add_up(sums, cross_terms, shared, at, tile, warp);
+      const bool trusted = join_sums(sums, cross_terms, rows, columns, doubts, k);
+      failed[tile.number][warp] = !trusted;
+      any_failed |= !trusted;
+      if (!trusted) return;
+      store_sums(sums, shared.outboxes[warp], out, c_map, tile.matrix, tile.k_split, row,
+                 tile.column);
     });
-    if (FLOAT32 && in_any_consumer(any_failed)) {
+    if (in_any_consumer(any_failed)) {
       for_each_tile(m, n, k, split_depth, batch.count, [&](const Tile& tile) {
         const bool want = failed[tile.number][warp];
         if (!in_any_consumer(want)) return;

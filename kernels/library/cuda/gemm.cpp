@@ -39,7 +39,7 @@ Replay& replay_within(Signature signature, std::size_t workspace_bytes = SIZE_MA
 bool beats_cublas(const Signature& gemm) {
   const DeviceInfo& device = Gpu::numbered(gemm.device).info;
   if (!device.name.contains("H100") && !device.name.contains("H200")) return false;
-  if (gemm.precision != Precision::f32) return false;
+  if (gemm.precision != Precision::f32) return true;
   const auto real = [](std::size_t size) { return static_cast<double>(size); };
   return gemm.split || std::min(gemm.m, gemm.n) <= 16 ||
          real(gemm.batch) * real(gemm.m) * real(gemm.n) * real(gemm.k) <= 0x1p27;

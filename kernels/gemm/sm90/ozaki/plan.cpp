@@ -5,13 +5,12 @@
 #include "kernels/gemm/sm80/tiled_dmma.hpp"
 #include "kernels/gemm/sm90/instructions.hpp"
 #include "kernels/gemm/sm90/ozaki/passes.hpp"
-#include "kernels/gemm/sm90/tma.hpp"
+#include "kernels/gemm/sm90/ring.hpp"
 
 namespace ladder::gemm {
 namespace {
 
 Launch int8_products(const Descriptor& gemm, Device& device, const ozaki::Workspace& workspace) {
-  constexpr std::size_t cluster = 2;  // blocks that share a tile of B
   const Descriptor pairs{.m = gemm.m,
                          .n = gemm.n,
                          .k = ozaki::pitch(gemm) / 2,
@@ -20,26 +19,14 @@ Launch int8_products(const Descriptor& gemm, Device& device, const ozaki::Worksp
                          .precision = Precision::f16};
   const Operands planes{{workspace.a_planes, workspace.b_planes}, {}};
 
-  const std::size_t stage_bytes = (ozaki::tile_rows + ozaki::tile_columns) * line_bytes + 16;
-  const std::size_t stages = device.info().local_memory_bytes / stage_bytes;
-  Source source = ozaki::source_of("products.cu", pairs,
-                                   {{"TILE_N", ozaki::tile_columns},
-                                    {"CLUSTER_M", cluster},
-                                    {"CLUSTER_N", 1},
-                                    {"STAGES", stages},
-                                    {"SPLIT_K", false},
-                                    {"A_STAGED_K_MAJOR", true},
-                                    {"B_STAGED_K_MAJOR", true}});
+  auto [defines, grid, a_map, b_map] = Ring{ozaki::tile_rows, ozaki::tile_columns, 2, 1}.set_up(
+      device, operand_a(pairs, planes), operand_b(pairs, planes), pairs.batch, 0);
+  defines.emplace("SPLIT_K", false);
+  Source source = ozaki::source_of("products.cu", pairs, defines);
   source.text.insert(0, wgmma_text_for_int8(ozaki::tile_columns));
-  const Grid grid{.groups = {device.info().compute_units / cluster * cluster, 1, 1},
-                  .group_size = {384, 1, 1},
-                  .dynamic_local_bytes = stages * stage_bytes,
-                  .cluster_size = cluster};
   return device.compile(source).bind(
-      grid,
-      {as_int(pairs.m), as_int(pairs.n), as_int(pairs.k), workspace.c_planes, workspace.is_trusted,
-       device.encode(operand_a(pairs, planes).swizzled_boxes(ozaki::tile_rows)),
-       device.encode(operand_b(pairs, planes).swizzled_boxes(ozaki::tile_columns / cluster))});
+      grid, {as_int(pairs.m), as_int(pairs.n), as_int(pairs.k), workspace.c_planes,
+             workspace.is_trusted, a_map, b_map});
 }
 
 }  // namespace

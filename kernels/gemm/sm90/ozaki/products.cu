@@ -24,7 +24,7 @@ struct Modulus {
 __constant__ Modulus moduli[] = {EACH_MODULUS(MODULUS)};
 
 // TMA moves the bytes in pairs, and `k` counts those.
-extern "C" __global__ void __launch_bounds__(384, 1)
+extern "C" __global__ void __launch_bounds__(ring_threads, 1)
     products(int m, int n, int k, unsigned* planes, const int* is_trusted,
              const __grid_constant__ TensorMap a_map, const __grid_constant__ TensorMap b_map) {
   if (!*is_trusted) return;
@@ -45,13 +45,8 @@ extern "C" __global__ void __launch_bounds__(384, 1)
   grow_registers_to<232>();
   for_each_tile(m, n, k, k, MODULI, [&](const Tile& tile) {
     int sums[TILE_N / 2];
-    consume(
-        shared, at, tile, sums,
-        [&](const Stage& stage, bool add) {
-          for (int part = 0; part < 4; ++part)
-            multiply(sums, stage, warp, part, part, add || part > 0);
-        },
-        [](int /*k*/) {});
+    consume(shared, at, tile, sums,
+            [&](const Stage& stage, bool add) { multiply_stage(sums, stage, warp, add); });
     if (tile.row >= m) return;  // the rest of its cluster
     const Modulus modulus = moduli[tile.matrix];
     const size_t number = size_t(tile.row / tile_m) * ((n - 1) / TILE_N + 1) + tile.column / TILE_N;
