@@ -178,11 +178,11 @@ double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceIn
   const double products = area * tiled_dmma_product;
   const double copies = real(plan.tile_m) / real(gemm.a().alignment(2)) +
                         real(plan.tile_n) / real(gemm.b().alignment(2));
-  const double loads =
-      real(plan.tile_m + plan.tile_n) * tiled_dmma_moved + copies * tiled_dmma_copy;
+  const double loads = real(plan.tile_m + plan.tile_n) * tiled_dmma_moved +
+                       copies * tiled_dmma_copy + real(plan.warp_lines()) * tiled_dmma_read;
   // The blocks of a wave fill each other's pauses at their barriers.
-  const double slab = overlapped(real(blocks) * overlapped(products, loads),
-                                 waves * (products + copies * tiled_dmma_copy + tiled_dmma_pause));
+  const double alone = products + copies * tiled_dmma_issue + tiled_dmma_pause;
+  const double slab = std::max(real(blocks) * overlapped(products, loads), waves * alone);
   const double storing =
       area * (tiled_dmma_result + (adds_c(gemm, plan.k_splits) ? tiled_dmma_old_c : 0));
   return tiled_dmma_start +

@@ -72,13 +72,17 @@ Plans mma_plans(const Descriptor& gemm, const DeviceInfo& device, bool dmma) {
 
 Plans tiled_dmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
   Plans plans;
-  for (std::size_t tile_m = 32; tile_m <= 128; tile_m += 32) {
-    for (std::size_t tile_n = 16; tile_n <= 64; tile_n += 16) {
-      TiledDmmaPlan plan{tile_m, tile_n};
-      for (std::size_t blocks = 0; blocks <= plan.resident(); ++blocks) {
-        plan.k_splits = std::clamp<std::size_t>(room(blocks * device.compute_units, plan, gemm), 1,
-                                                ceil_div(gemm.k, 64));
-        plans.emplace_back(plan);
+  // A warp's tile is whole instructions, whose sums fit in its registers.
+  for (const std::size_t warps_m : {2, 1, 4}) {
+    for (std::size_t tile_m = 16 * warps_m; tile_m <= 128; tile_m += 16 * warps_m) {
+      for (std::size_t tile_n = 32 / warps_m; tile_n <= 128; tile_n += 32 / warps_m) {
+        TiledDmmaPlan plan{tile_m, tile_n, warps_m};
+        if (tile_m * tile_n > 128 * 64 || plan.warp_lines() > 96) continue;
+        for (std::size_t blocks = 0; blocks <= plan.resident(); ++blocks) {
+          plan.k_splits = std::clamp<std::size_t>(room(blocks * device.compute_units, plan, gemm),
+                                                  1, ceil_div(gemm.k, 64));
+          plans.emplace_back(plan);
+        }
       }
     }
   }

@@ -7,7 +7,9 @@
 namespace ladder::gemm {
 
 std::size_t TiledDmmaPlan::resident() const {
-  return tile_m + tile_n > 128 ? 2 : tile_m + tile_n > 96 ? 3 : 4;
+  // By registers: a lane's sums, and two steps' fragments.
+  const std::size_t doubles = tile_m * tile_n / 128 + warp_lines() / 4;
+  return doubles > 56 || tile_m + tile_n > 128 ? 2 : doubles > 36 ? 3 : 4;
 }
 
 std::size_t TiledDmmaPlan::tiles(const Descriptor& gemm) const {
@@ -15,7 +17,8 @@ std::size_t TiledDmmaPlan::tiles(const Descriptor& gemm) const {
 }
 
 std::string TiledDmmaPlan::label() const {
-  return fmt::format("tiled-dmma {}x{}{}", tile_m, tile_n, split_k_text(k_splits));
+  return fmt::format("tiled-dmma {}x{}, warps {}x{}{}", tile_m, tile_n, warps_m, 4 / warps_m,
+                     split_k_text(k_splits));
 }
 
 Prepared TiledDmmaPlan::prepare(const Descriptor& gemm, Device& device, const Operands& operands,
@@ -26,10 +29,12 @@ Prepared TiledDmmaPlan::prepare(const Descriptor& gemm, Device& device, const Op
   const std::size_t stage_bytes =
       slab_bytes(tile_m, !gemm.trans_a) + slab_bytes(tile_n, gemm.trans_b);
   constexpr std::size_t reserved_bytes = 1024;  // by CUDA, for each block
-  const std::size_t room = device.info().local_memory_bytes / resident() - reserved_bytes;
-  const std::size_t stages = std::clamp<std::size_t>(room / stage_bytes, 2, 6);
-
   const SplitK split(gemm.k, k_splits, tile_k);
+  const std::size_t sharers = std::min(
+      resident(), ceil_div(gemm.batch * tiles(gemm) * split.count, device.info().compute_units));
+  const std::size_t room = device.info().local_memory_bytes / sharers - reserved_bytes;
+  const std::size_t stages = std::clamp<std::size_t>(room / stage_bytes, 2, 8);
+
   const Grid grid{.groups = {tiles(gemm), split.count},
                   .group_size = {128, 1, 1},
                   .dynamic_local_bytes = stages * stage_bytes};
@@ -37,10 +42,12 @@ Prepared TiledDmmaPlan::prepare(const Descriptor& gemm, Device& device, const Op
     const Defines defines{{"TILE_M", tile_m},
                           {"TILE_N", tile_n},
                           {"TILE_K", tile_k},
+                          {"WARPS_M", warps_m},
                           {"STAGES", stages},
-                          {"RESIDENT", resident()},
+                          {"RESIDENT", std::max<std::size_t>(2, sharers)},
                           {"WIDTH_A", gemm.a().alignment(2)},
                           {"WIDTH_B", gemm.b().alignment(2)},
+                          {"WIDTH_C", product.c().alignment(2)},
                           {"READS_C", product.beta != 0}};
     return bind_batch(device.compile(gemm_source("sm80/tiled_dmma.cu", product, defines)), grid,
                       product, into, {split.depth, is_done});

@@ -4,9 +4,11 @@
 // The blocks along y each take `split_depth` of K, and write an M by N matrix of their own.
 #include "kernels/gemm/gpu/operands.cl"
 #include "kernels/gemm/gpu/ptx.cl"
+#include "kernels/gemm/gpu/run.cl"
 
 constexpr int threads = 4 * WARP;
-constexpr int warp_m = TILE_M / 2, warp_n = TILE_N / 2;
+constexpr int warps_n = 4 / WARPS_M;
+constexpr int warp_m = TILE_M / WARPS_M, warp_n = TILE_N / warps_n;
 
 // One double or two, of which two can pass by L1. Unless they are `inside`, it writes zeros.
 template <int count>
@@ -56,18 +58,24 @@ struct Stage {
 // In the instruction's pieces: see mma_f64().
 using Sums = double[warp_m / 16][warp_n / 8][4];
 
-// Four values of k, from `first` on. `row` and `column` are the lane's first in each operand.
-void add_products(Sums& sums, const Stage& stage, int row, int column, int first) {
-  const int k = first + threadIdx.x % 4;
+// A lane's values of both operands at one k.
+struct Fragments {
+  double a[warp_m / 8], b[warp_n / 8];
+
+  // `row` and `column` are its first in each.
+  Fragments(const Stage& stage, int row, int column, int k) {
+    for (int i = 0; i < warp_m / 8; ++i) a[i] = stage.a(row + 8 * i, k);
+    for (int j = 0; j < warp_n / 8; ++j) b[j] = stage.b(column + 8 * j, k);
+  }
+
+  void add_products(Sums& sums) const {
 #pragma unroll
-  for (int i = 0; i < warp_m / 16; ++i) {
+    for (int i = 0; i < warp_m / 16; ++i) {
 #pragma unroll
-    for (int j = 0; j < warp_n / 8; ++j) {
-      mma_f64(sums[i][j], stage.a(row + 16 * i, k), stage.a(row + 16 * i + 8, k),
-              stage.b(column + 8 * j, k));
+      for (int j = 0; j < warp_n / 8; ++j) mma_f64(sums[i][j], a[2 * i], a[2 * i + 1], b[j]);
     }
   }
-}
+};
 
 extern "C" __global__ void __launch_bounds__(threads, RESIDENT)
     tiled_dmma(GEMM_PARAMETERS, int split_depth, const int* is_done) {
@@ -90,36 +98,51 @@ extern "C" __global__ void __launch_bounds__(threads, RESIDENT)
   };
 
   const int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
-  const int y = warp / 2 * warp_m + lane / 4, x = warp % 2 * warp_n;
-  Sums sums = {};
+  const int y = warp / warps_n * warp_m + lane / 4, x = warp % warps_n * warp_n;
+  const auto load = [&](unsigned slab, int step) {
+    return Fragments(stages[slab % STAGES], y, x + lane / 4, step + lane % 4);
+  };
 #pragma unroll 1
-  for (int slab = 0; slab < STAGES - 1; ++slab) fetch(slab);
+  for (int slab = 0; slab < STAGES; ++slab) fetch(slab);
+  wait_for_copies<STAGES - 1>();
+  __syncthreads();
+
+  // Fragments are loaded one step ahead, so the tensor cores have work straight after a barrier.
+  Sums sums = {};
+  Fragments next = load(0, 0);
   for (unsigned slab = 0; k_begin + slab * TILE_K < k_end; ++slab) {
+#pragma unroll
+    for (int step = 4; step < TILE_K; step += 4) {
+      const Fragments now = next;
+      next = load(slab, step);
+      now.add_products(sums);
+    }
     wait_for_copies<STAGES - 2>();
     __syncthreads();
-#pragma unroll
-    for (int step = 0; step < TILE_K; step += 4) {
-      add_products(sums, stages[slab % STAGES], y, x + lane / 4, step);
-      if (step == 0) fetch(slab + STAGES - 1);  // once the tensor cores have work
-    }
+    const Fragments now = next;
+    next = load(slab + 1, 0);
+    now.add_products(sums);
+    fetch(slab + STAGES);
   }
   wait_for_copies<0>();
 
   c += blockIdx.y * size_t(m) * n;
-  const auto for_each_sum = [&](auto visit) {
+  const auto for_each_run = [&](auto visit) {
 #pragma unroll
-    for (int i = 0; i < warp_m * warp_n / WARP; ++i) {
+    for (int i = 0; i < warp_m * warp_n / WARP; i += WIDTH_C) {
       const int piece_row = i / 4 / (warp_n / 8), piece_column = i / 4 % (warp_n / 8);
-      visit(sums[piece_row][piece_column][i % 4], uint(top + y + 16 * piece_row + i / 2 % 2 * 8),
+      visit(&sums[piece_row][piece_column][i % 4], uint(top + y + 16 * piece_row + i / 2 % 2 * 8),
             uint(left + x + 8 * piece_column + lane % 4 * 2 + i % 2));
     }
   };
   // All the loads go first, or each would wait for the store before it.
-  for_each_sum([&](double& sum, uint row, uint column) {
-    column = min(column, n - 1);
-    sum = EPILOGUE(sum, alpha, beta, C(min(row, m - 1), column), BIAS(column));
+  for_each_run([&](double* run, uint row, uint first) {
+    for (int i = 0; i < WIDTH_C; ++i) {
+      const uint column = min(first + i, n - 1);
+      run[i] = EPILOGUE(run[i], alpha, beta, C(min(row, m - 1), column), BIAS(column));
+    }
   });
-  for_each_sum([&](double sum, uint row, uint column) {
-    if (row < m && column < n) C(row, column) = sum;
+  for_each_run([&](const double* run, uint row, uint first) {
+    if (row < m && first < n) STORE_RUN(__global, &C(row, first), run, WIDTH_C);
   });
 }
