@@ -229,7 +229,13 @@ TEST_F(FakeGpu, DeclinesWhereCublasIsFasterOrNothingIsKnown) {
   EXPECT_FALSE(declines({2048, 2048, 2048}, KERNEL_LADDER_SPLIT));
   EXPECT_TRUE(declines({2048, 2048, 2048}, KERNEL_LADDER_IEEE));
   EXPECT_FALSE(declines({256, 256, 256}, KERNEL_LADDER_IEEE));
-  EXPECT_TRUE(declines({.m = 256, .n = 256, .k = 256, .precision = Precision::f64}, 0));
+  const auto doubles = [](std::size_t side) {
+    return Descriptor{.m = side, .n = side, .k = side, .precision = Precision::f64};
+  };
+  EXPECT_FALSE(declines(doubles(256), KERNEL_LADDER_IEEE));
+  EXPECT_TRUE(declines(doubles(2048), KERNEL_LADDER_SPLIT));
+  EXPECT_TRUE(declines(doubles(4096), KERNEL_LADDER_IEEE));
+  EXPECT_FALSE(declines(doubles(4096), KERNEL_LADDER_SPLIT));
   fake.device = 1;
   EXPECT_TRUE(declines({2048, 2048, 2048}, KERNEL_LADDER_SPLIT));
 }
