@@ -1,6 +1,12 @@
 // kernel_ladder_cpu_gemm.
+#include <fcntl.h>
 #include <omp.h>
 #include <pthread.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstring>
 
 #include "common/cpu/host.hpp"
 #include "kernels/gemm/cpu/team.hpp"
@@ -12,8 +18,21 @@
 namespace ladder::library {
 namespace {
 
+// Linux's flag for a process that has started no program since its fork: see proc_pid_stat(5).
+bool forked_before_loading() noexcept {
+  constexpr unsigned fork_no_exec = 0x40;
+  std::array<char, 256> line{};
+  const int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
+  const bool was_read = read(file, line.data(), line.size() - 1) > 0;
+  close(file);
+  const char* after_name = std::strrchr(line.data(), ')');
+  unsigned flags = 0;
+  return was_read && std::sscanf(after_name, ") %*s %*s %*s %*s %*s %*s %u", &flags) == 1 &&
+         (flags & fork_no_exec) != 0;
+}
+
 // OpenMP's threads do not survive a fork, and it would wait for them for ever.
-bool is_forked = false;
+bool is_forked = forked_before_loading();
 [[maybe_unused]] const int watching = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
 
 std::size_t allowed_threads(std::size_t asked) {

@@ -12,11 +12,11 @@ template <class T>
 T& per_thread() {
   thread_local T* own = nullptr;
   if (own == nullptr) [[unlikely]] {
-    static const pthread_key_t key = [] {
-      pthread_key_t made{};
-      pthread_key_create(&made, [](void*) { delete std::exchange(own, nullptr); });
-      return made;
-    }();
+    // Not a static's guard, on which a forked child may wait for ever.
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static pthread_key_t key;
+    pthread_once(
+        &once, [] { pthread_key_create(&key, [](void*) { delete std::exchange(own, nullptr); }); });
     own = new T;
     pthread_setspecific(key, own);
   }

@@ -1,8 +1,11 @@
 // The preload under programs that know nothing of it: Netlib's testers, and Debian's NumPy.
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <gmock/gmock.h>
+#include <unistd.h>
 
 #include "common/text.hpp"
+#include "kernels/library/include/kernel_ladder.h"
 #include "tests/support/program.hpp"
 
 namespace ladder {
@@ -111,6 +114,43 @@ assert all(os.wait()[1] == 0 for _ in range(3)))")
             0);
   EXPECT_THAT(test::read_file(record_path),
               ContainsRegex("count\n256,256,256,[^\n]*,cpu,1, *504\n$"));
+}
+
+TEST_F(Preload, AChildMayBeForkedDuringAnotherThreadsFirstProduct) {
+  for (const char* delay : {"0", "0.001", "0.003"}) {
+    EXPECT_EQ(numpy(R"(
+import signal, threading, time
+a = numpy.ones((50, 50))
+threading.Thread(target=lambda: a @ a).start()
+time.sleep(float(os.environ['DELAY']))
+if os.fork() == 0:
+    signal.alarm(20)
+    os._exit(int((a @ a != 50).any()))
+assert os.wait()[1] == 0)",
+                    std::string("DELAY=") + delay)
+                  .status,
+              0);
+  }
+}
+
+// A parent's OpenMP threads are lost to its child, even one that is the first to load the library.
+TEST(LoadedLibrary, RunsSeriallyInAForkedChild) {
+#pragma omp parallel num_threads(2)
+  {
+#pragma omp barrier
+  }
+  const auto multiply = [] {
+    alarm(20);
+    void* library = dlopen(LIBRARY_PATH, RTLD_NOW);
+    const auto cpu_gemm = reinterpret_cast<decltype(&kernel_ladder_cpu_gemm)>(
+        dlsym(library, "kernel_ladder_cpu_gemm"));
+    const std::vector<float> a(1 << 18, 1);
+    std::vector<float> c(a.size());
+    const auto gemm =
+        kernel_ladder_product(KERNEL_LADDER_F32, 512, 512, 512, a.data(), a.data(), c.data());
+    _exit(cpu_gemm(&gemm, 2) == KERNEL_LADDER_OK && c.back() == 512 ? 0 : 1);
+  };
+  EXPECT_EXIT(multiply(), testing::ExitedWithCode(0), "");
 }
 
 TEST_F(Preload, ObeysALimitThatTheProgramSetsAndLeavesTheProcessAsItWas) {

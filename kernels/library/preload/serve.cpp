@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 
+#include "kernels/library/preload/once.hpp"
 #include "kernels/library/preload/settings.hpp"
 
 namespace ladder::preload {
@@ -53,7 +54,7 @@ bool serve(const Request& request) {
   static constinit std::array<std::atomic_flag, 2> failures{};
   std::atomic_flag& has_failed = failures[request.on_cuda ? 1 : 0];
   if (!request.may_serve || has_failed.test()) return false;
-  static const std::optional<Library> library = open_library();
+  const std::optional<Library>& library = once([] { return open_library(); });
   if (!library) return false;
 
   kernel_ladder_gemm gemm = request.gemm;

@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "kernels/library/preload/once.hpp"
+
 namespace ladder::preload {
 namespace {
 
@@ -29,7 +31,11 @@ bool forked = false;
 // Before the program can change its folder, or fork.
 [[gnu::constructor]] void start() {
   settings();
-  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  pthread_atfork([] { making.lock(); }, [] { making.unlock(); },
+                 [] {
+                   forked = true;
+                   making.unlock();
+                 });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "kernels/library/preload/once.hpp"
 #include "kernels/library/preload/settings.hpp"
 #include "kernels/library/preload/symbols.hpp"
 
@@ -62,10 +63,8 @@ bool pools_would_clash() {
 std::size_t threads_for(double products) {
   if (products < fewest_products) return 0;
   if (products <= most_for_one_thread || is_forked()) return 1;
-  static const ThreadLimit limit;
-  static const bool would_clash = pools_would_clash();
-  const std::size_t threads = limit.now();
-  return threads > 1 && would_clash ? 0 : threads;
+  const std::size_t threads = once([] { return ThreadLimit(); }).now();
+  return threads > 1 && once([] { return pools_would_clash(); }) ? 0 : threads;
 }
 
 }  // namespace ladder::preload
