@@ -183,6 +183,11 @@ TEST(Rows, OddFormulasAreRight) {
   }
 }
 
+TEST(Rows, NegativeZerosMayAddUpToEitherZero) {
+  for (const std::size_t columns : {2, 768})
+    expect_right(Rows(formula_of("y/sum(x*(x>0))"), f32, 40, columns), compiles_quickly);
+}
+
 TEST(Rows, DivisorsWithNoNormalReciprocalAreRight) {
   const Rows problem(formula_of("x/amax(x)"), f32, 2, 2);
   const Values x{0x1p-140, 0x1p-141, 3e38, 1e38};

@@ -38,6 +38,10 @@ Estimate sum_of(std::span<const Estimate> terms) {
   if (!(size + radius <= Limits::max() / 2)) return Estimate::unknown();
   if (special != 0) return {special};
   const auto value = static_cast<double>(sum);
+  // Negative zeros add up to one, unless the sum starts from a positive zero.
+  if (nonzero == 0 &&
+      std::ranges::all_of(terms, [](Estimate term) { return std::signbit(term.value); }))
+    return {value, std::numeric_limits<double>::min()};
   if (radius == 0 && is_whole && size <= 2 / Limits::epsilon()) return {value};
   const auto roundings = static_cast<double>(std::min(nonzero - 1, most_roundings));
   // The reference rounds too, and a device may flush subnormals.
