@@ -46,11 +46,8 @@ bool try_rows(Task task, const std::vector<Row>& rows, Runner& runner) {
 }
 
 std::string why_no_row(const Settings& settings, const Problems& problems, bool any_left_out) {
-  const bool has_own_types = !settings.request.lists.empty() && !settings.request.has_precisions;
-  if (any_left_out || (problems.empty() && !settings.request.lists.empty())) {
-    return fmt::format("no selected row can run here{}",
-                       has_own_types ? "; --precision overrides a list's types" : "");
-  }
+  if (any_left_out || (problems.empty() && !settings.request.lists.empty()))
+    return "no selected row can run here, for the reasons above";
   if (problems.empty()) {
     return fmt::format("no row matches: the selected operations have no problem {}",
                        settings.request.names_shapes() ? "with as many numbers as --shape has"
@@ -74,6 +71,7 @@ bool run_rows(Settings settings) {
       naming_flag("shapes", [&] { return lists::read_workload(settings.request); });
   for (const std::string& remark : listed.notices) notice("{}\n", remark);
   settings.layers = listed.layers;
+  settings.list_details = listed.details;
   Problems problems = listed.problems;
   std::ranges::move(select_problems(settings.request), std::back_inserter(problems));
   std::optional<Worker> worker;

@@ -42,6 +42,14 @@ TEST(ShapeTable, EveryWayOfSavingGivesTheSameShapes) {
            "sep=;\nm;n;k;trans_a;trans_b\n2,0;3,00;4.0;0,0;1,0\n50;6;0;1;0\n",
            "\"note\",\"m\",\"n\",\"k\",trans_a,trans_b\n\"a,\"\"b\"\"\nc\",\"2\",3,4,0,1\n#2,50,6,"
            "0,1,0\n",
+           "layer,m,n,k,trans_a,trans_b\n#off,7,7,7,0,0\n# a, b, c, d, e, f, "
+           "g\na,2,3,4,0,1\nb,50,6,0,1,0\n",
+           "m,n,k,trans_a,trans_b\n#7,7,7,0,0\n2,3,4,0,1\n50,6,0,1,0\n",
+           "id;layer;m;n;k;trans_a;trans_b\n1;a;2;3;4;0;1\n2;b;5,00E+01;6;0;1;0\n;Total;;;;;\n",
+           "|m|n|k|trans|\n|2|3|4|NT|\n|50|6|0|TN|\n|**Total**||||\n\nThat is all.\n",
+           "From rocblas-bench -f gemm -m 9\n[0]:transA,transB,m,n,k\nN,T,2,3,4\nT,N,50,6,0\n",
+           "m,n,k,trans,how\n2,3,4,NT,rocblas-bench -m 2\n50,6,0,TN,rocblas-bench -m 50\n",
+           "m,n,k,A,B,C\n2,3,4,f32:row,f32:column,f32:row\n6,50,0,f32:column,f32:row,f32:column\n",
            "m,n,k,trans_a,trans_b\n2,3,4,0,1\nn,m,k,trans_a,trans_b\n6,50,0,1,0\n3,2,4,0,1\n",
        }) {
     SCOPED_TRACE(text);
@@ -71,9 +79,19 @@ TEST(ShapeTable, EveryColumnThatChangesTheProblemCounts) {
                                               HasSubstr("gate\tno kernel for silu\t3\n")));
 }
 
-TEST(ShapeTable, AHeadingWithTwoMeaningsGoesByItsCells) {
-  EXPECT_THAT(problems_in("type,B,layout,m,n,k\nconv,f16:row,row,2,3,4\nhalf,5,TN,2,3,4\n"),
-              ElementsAre("Gemm f32 2x3x4", "Gemm.TN f16 5x2x3x4"));
+TEST(ShapeTable, AHeadingWithTwoMeaningsGoesByItsWholeColumn) {
+  EXPECT_THAT(problems_in("type,B,layout,R,m,n,k\nconv,weights,row,7,2,3,4\n"),
+              ElementsAre("Gemm f32 2x3x4"));
+  EXPECT_THAT(problems_in("type,B,layout,m,n,k\nstrange,,,9,9,9\nhalf,5E0,TN,2,3,4\n"),
+              ElementsAre("Gemm.TN f16 5x2x3x4"));
+  EXPECT_THAT([] { read("layout,m,n,k\nRCR,1,2,3\nNT,1,2,3\n"); },
+              ThrowsMessage<BadRequest>(HasSubstr("line 2: column trans")));
+}
+
+TEST(ShapeTable, TheComputeTypeCounts) {
+  EXPECT_THAT(problems_in("m,n,k,dtype,compute_type\n1,1,1,,f64\n2,2,2,f16,f32\n3,3,3,f32,tf32\n"
+                          "4,4,4,f32,CUBLAS_COMPUTE_32F_FAST_16F\n5,5,5,f32,CUBLAS_COMPUTE_32F\n"),
+              ElementsAre("Gemm f64 1x1x1", "Gemm f16 2x2x2", "Gemm tf32 3x3x3", "Gemm f32 5x5x5"));
 }
 
 TEST(ShapeTable, StridesThatFitOnlyColumnsMakeItColumnMajor) {
@@ -95,6 +113,12 @@ const std::vector<std::pair<std::string, std::vector<std::string>>> logs{
      "--stride_c 0 --bias_vector --activation_type relu\n",
      {"Gemm.TN.beta f64 5x7x3 *3", "Gemm.stride_a f32 4x2x2x2 stride_a=0",
       "Gemm.bias.relu tf32 9x8x4"}},
+    {"rocblas-bench -f gemm \\\n  -m7 -n5 \\\n  -k 3 --transposeA T # was -k 9\n"
+     "2\t'/a b/rocblas-bench.exe'\t-m 1 -n 2 -k 3 | tail -n 9 && rocblas-bench -m 4 -n 5 -k 6 "
+     "--math_mode 1\n"
+     "rocblas-bench --yaml all.yaml\nrocblas-bench -f axpy -n 0\n",
+     {"Gemm.NT f32 5x7x3", "Gemm f32 2x1x3 *2", "Gemm tf32 5x4x6"}},
+    {"$ hipblaslt-bench -m 7 -n 5 -k 3\n[0]:transA,transB,m,n,k\nN,N,7,5,3\n", {"Gemm f16 5x7x3"}},
     {"hello\nMKL_VERBOSE DGEMM(T,N,7,5,3,0x1,0x2,3,0x3,3,0x4,0x5,7) 8.93ms CNR:OFF\n"
      "MKL_VERBOSE DGEMM(t,n,7,5,3,0x1,0x2,3,0x3,3,0x4,0x5,7) 1us\nMKL_VERBOSE SAXPY(1,2) 1us\n"
      "MKL_VERBOSE ZGEMM(N,N,1,1,1,0x1,0x2,1,0x3,1,0x4,0x5,1) 1us\n",
@@ -113,6 +137,20 @@ const std::vector<std::pair<std::string, std::vector<std::string>>> logs{
 
 TEST(ShapeLogs, AreReadAsColumnMajor) {
   for (const auto& [text, problems] : logs) EXPECT_EQ(problems_in(text), problems);
+}
+
+TEST(ShapeLogs, SeveralToolsShareAFileAndNoCallVanishes) {
+  const std::string text =
+      "MKL_VERBOSE SGEMM(N,N,0,5,3,0x1,0x2,1,0x3,3,0x4,0x5,1) 1us\n"
+      "MKL_VERBOSE SGEMM(N,N,7,5,3,0x1,0x2,7,0x3,3,0x4,0x5,7) 1us\nMKL_VERBOSE DGEMM(N,N,7\n"
+      "GemmTunableOp_float_NN, nn_4_6_8,Gemm_1,0.1\nGemmTunableOp_float_NN,nn_4\n"
+      "I! cuBLAS (v13) function cublasStatus_t cublasSgemm_v2(cublasHandle_t) called:\n"
+      "i!  m: type=int; val=1\n";
+  EXPECT_THAT(problems_in(text), ElementsAre("Gemm f32 6x4x8", "Gemm f32 5x7x3"));
+  EXPECT_THAT(
+      read(text).notices,
+      ElementsAre(HasSubstr("TunableOp and MKL_VERBOSE and the cuBLAS log"),
+                  HasSubstr("3 of the entries: cut short"), HasSubstr("1 of the entries: empty")));
 }
 
 TEST(ShapeLogs, AnyDamageGivesProblemsOrABadRequest) {
@@ -146,6 +184,11 @@ TEST(ShapeTable, TheResultHasTheCountsAndTheLayers) {
   EXPECT_EQ(results.rows.at(0).at("count"), 6);
   EXPECT_THAT(results.context.at("workload").get<std::string>(),
               testing::EndsWith("ge\tGemm/f32/2x3x4\t5\nb\tGemm/f32/2x3x4\t1\n"));
+}
+
+TEST(ShapeTable, TheResultHasWhatANameLeavesOut) {
+  EXPECT_EQ(read("m,n,k,lda,beta\n2,3,4,,\n2,3,4,9,0.5\n").details,
+            "Gemm.beta.lda/f32/2x3x4\talpha=1 beta=0.5 lda=9\n");
 }
 
 TEST(ShapeTable, ABadTableIsRefusedWithItsLineAndCause) {

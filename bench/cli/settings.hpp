@@ -24,7 +24,9 @@ struct Settings {
   Action action = Action::measure;
   Request request;
   std::string filter;
-  std::string layers;  // of the request's lists, once they are read
+  // Of the request's lists, once they are read.
+  std::string layers;
+  std::string list_details;
   std::vector<std::string> kernel_files;
   std::string plans_path;
   std::string tune_path;

@@ -11,12 +11,14 @@ namespace ladder::lists {
 struct Cell {
   std::string heading;
   std::optional<std::string> text;  // none, if the line ends before it
+  std::string field;                // what it means: see fields.hpp
 };
 
 struct Entry {
   std::size_t line = 0;
   std::vector<Cell> cells;
   std::string other_call;  // the name of a call that is no plain GEMM
+  std::string skipped;     // why it counts for nothing
 };
 
 using Entries = std::vector<Entry>;

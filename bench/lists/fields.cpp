@@ -36,7 +36,7 @@ const Words headings = spellings(
      {"trans_b", "transb transposeb transposedb tb bt btrans btranspose btransposed opb"},
      {"trans", "trans transab transpose transposes"},
      {"type",
-      "dtype datatype precision r atype btype ctype typea typeb typec adtype bdtype cdtype "
+      "dtype datatype precision atype btype ctype typea typeb typec adtype bdtype cdtype "
       "dtypea dtypeb dtypec indtype outdtype inputtype outputtype inputdtype outputdtype"},
      {"math", "computetype mathmode"},
      {"bias", "bias hasbias usebias withbias biasvector"},
@@ -69,9 +69,10 @@ std::string without_zero_decimals(const std::string& cell) {
 }
 
 std::size_t whole_in(const std::string& cell, std::size_t least, std::size_t most) {
-  const std::string number = without_zero_decimals(cell);
-  if (number.find_first_of(".,' ") != std::string::npos &&
-      number.find_first_of("eE") == std::string::npos) {
+  std::string number = without_zero_decimals(cell);
+  if (number.find_first_of("eE") != std::string::npos) {
+    std::ranges::replace(number, ',', '.');
+  } else if (number.find_first_of(".,' ") != std::string::npos) {
     throw BadRequest(
         fmt::format("'{}' must be plain digits, with no decimals or thousands separator", cell));
   }
@@ -113,6 +114,26 @@ void set_activation(Listed& to, const std::string& cell) {
     to.gemm.activation = parse_name<gemm::Activation>(found->second);
 }
 
+// The CUTLASS profiler gives each matrix its type and order, as in "f16:column".
+void set_matrix(Listed& to, char matrix, const std::string& cell) {
+  const std::vector<std::string> parts = split(cell, ':');
+  if (parts.size() != 2 || (parts[1] != "row" && parts[1] != "column"))
+    throw BadRequest(fmt::format("'{}' is not TYPE:row or TYPE:column", cell));
+  if (parts[0] != "void") to.types.insert(type_in(parts[0]));
+  (matrix == 'a'   ? to.gemm.trans_a
+   : matrix == 'b' ? to.gemm.trans_b
+                   : to.trans_c) = parts[1] == "column";
+}
+
+// What a compute type or a math mode rounds float32 to; or else, the type that it is.
+std::string type_of_math(const std::string& cell) {
+  const std::string word = folded(cell);
+  if (word.contains("tf32") || word.contains("xf32") || word == "1") return "tf32";  // rocBLAS's 1
+  if (word.ends_with("fast16bf")) return "bf16";
+  if (word.ends_with("fast16f") || word == "cublastensoropmath") return "f16";
+  return types.contains(type_in(word)) ? type_in(word) : "";
+}
+
 void set_field(Listed& to, const std::string& field, const std::string& cell) {
   gemm::Descriptor& gemm = to.gemm;
   const auto size = [&](std::size_t least) {
@@ -139,6 +160,7 @@ void set_field(Listed& to, const std::string& field, const std::string& cell) {
     gemm.trans_b = folded(cell)[1] == 't';
   }
   if (field == "type") to.types.insert(type_in(cell));
+  if (field.starts_with("matrix")) set_matrix(to, field.back(), cell);
   if (field == "activation") set_activation(to, cell);
   if (field == "alpha") gemm.alpha = factor_in(cell);
   if (field == "beta") gemm.beta = factor_in(cell);
@@ -159,12 +181,17 @@ std::string folded(const std::string& text) {
 }
 
 std::string field_of(const std::string& heading, const std::string& cell) {
-  const std::string word = folded(heading);
+  // hipblaslt-bench starts its header with the solution's number, as in "[0]:transA".
+  const std::string word = folded(
+      heading.substr(heading.starts_with('[') && heading.contains("]:") ? heading.find("]:") : 0));
   if (const auto found = headings.find(word); found != headings.end()) return found->second;
-  if (word == "b" && !cell.empty() && cell.find_first_not_of("0123456789.,") == std::string::npos)
-    return "batch";
+  if ((word == "a" || word == "b" || word == "c") &&
+      (cell.ends_with(":row") || cell.ends_with(":column")))
+    return "matrix_" + word;
+  static const Regex a_number("^[0-9][0-9.,]*([eE][+]?[0-9]+)?$");
+  if (word == "b" && !a_number.search(cell).empty()) return "batch";
   if (word == "layout" && is_pair_of_transposes(cell)) return "trans";
-  static const Regex a_type("^(torch)?b?(f|fp|float|u?int|i)[0-9]");
+  static const Regex a_type("^(torch)?(b|mx|nv)?(f|fp|float|u?int|i|e|w)[0-9]");
   if (word == "type" && (types.contains(type_in(cell)) || !a_type.search(folded(cell)).empty()))
     return "type";
   return "";
@@ -172,16 +199,19 @@ std::string field_of(const std::string& heading, const std::string& cell) {
 
 Listed interpret(const Entry& entry, const gemm::Descriptor& gemm) {
   Listed listed{.gemm = gemm, .lacking = entry.other_call};
-  bool allows_tf32 = false;
+  std::string math;
   for (const Cell& cell : entry.cells) {
-    const std::string field = field_of(cell.heading, cell.text.value_or(""));
+    const std::string& field = cell.field;
     if (field.empty() || (field == "layer" && !cell.text)) continue;
     if (!cell.text) throw BadRequest("it ends before column " + field);
     with_context("column " + field, [&] { set_field(listed, field, *cell.text); });
-    allows_tf32 |=
-        field == "math" && (folded(*cell.text).contains("tf32") || cell.text->contains("xf32"));
+    if (field == "math" && math.empty()) math = type_of_math(*cell.text);
   }
-  if (allows_tf32 && listed.types == std::set<std::string>{"f32"}) listed.types = {"tf32"};
+  if (listed.types.empty() && !math.empty()) listed.types = {math};
+  if (listed.types == std::set<std::string>{"f32"} && !math.empty()) {
+    if (math == "tf32") listed.types.clear();
+    listed.types.insert(math);
+  }
   return listed;
 }
 

@@ -12,11 +12,12 @@ namespace ladder::lists {
 std::string folded(const std::string& text);
 
 // Such as "trans_a" for "Transpose A"; empty if it means nothing to a GEMM. A few headings count
-// only above the right kind of cell.
+// only if their column has the right kind of cell.
 std::string field_of(const std::string& heading, const std::string& cell = {});
 
 struct Listed {
   gemm::Descriptor gemm;  // in the list's own order of storage
+  bool trans_c = false;
   std::set<std::string> types;
   std::string lacking;  // an activation or a call that there is no kernel for
   std::size_t calls = 1;

@@ -1,11 +1,10 @@
 #include "bench/lists/logs.hpp"
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 #include <ranges>
 #include <utility>
 
+#include "bench/lists/bench_command.hpp"
 #include "bench/lists/fields.hpp"
 #include "common/regex.hpp"
 #include "common/text.hpp"
@@ -15,6 +14,8 @@ namespace {
 
 // Each reader is shown every line in turn. An entry's line is filled in for it.
 using Reader = void (*)(const std::string& line, Entries& entries);
+
+constexpr auto cut_short = "cut short or damaged, so not counted";
 
 void add_named(Entry& entry, const std::string& names, const std::vector<std::string>& values) {
   const std::vector<std::string> headings = split(names, ' ');
@@ -31,59 +32,24 @@ std::string type_of_letter(char letter) {
 void read_tunable_op(const std::string& line, Entries& entries) {
   if (!line.contains("TunableOp_")) return;
   static const Regex call(
-      "^\"?([A-Za-z]+)TunableOp_([^,;]+)_([NT][NT])\"?[,;]\"?[nt][nt]_([0-9]+)_([0-9]+)_([0-9]+)"
+      "^ *\"?([A-Za-z]+)TunableOp_([^,;]+)_([NT][NT])\"?[,;\t] "
+      "*\"?[nt][nt]_([0-9]+)_([0-9]+)_([0-9]+)"
       "(_B_([0-9]+))?(_ld_([0-9]+)_([0-9]+)_([0-9]+))?");
   const std::vector<std::string> parts = call.search(line);
-  if (parts.empty()) return;
+  if (parts.empty()) return entries.push_back({.skipped = cut_short});
   Entry& entry = entries.emplace_back();
   add_named(entry, "- - dtype trans m n k - batch - lda ldb ldc", parts);
   entry.cells.emplace_back("bias", parts[1].contains("Bias") ? "yes" : "no");
   if (parts[1].contains("Scaled")) entry.other_call = parts[1];
 }
 
-// 12 ./rocblas-bench -f gemm -r f32_r --transposeA N -m 1024 ..., where `uniq -c` gave the count.
-void read_bench_command(const std::string& line, Entries& entries) {
-  if (!line.contains("-bench") || trim(line).starts_with('#')) return;
-  static const Regex command(R"(^ *([0-9]+ )?.*(rocblas|hipblaslt|hipblas)-bench( .*)$)");
-  const std::vector<std::string> parts = command.search(line);
-  if (parts.empty()) return;
-  static const Regex gaps("[ \t=]+");
-  std::map<std::string, std::string> flags{{"m", "128"}, {"n", "128"}, {"k", "128"}};
-  std::string flag;
-  for (const std::string& word : split(gaps.replace(parts[3], " "), ' ')) {
-    if (word.starts_with("--") ||
-        (word.size() == 2 && word[0] == '-' && std::islower(word[1] & 0x7F) != 0)) {
-      flag = word.substr(word[1] == '-' ? 2 : 1);
-      if (flag.starts_with("size")) flag.erase(0, 4);
-      flags[flag] = "1";
-    } else if (!flag.empty() && !word.empty()) {
-      flags[std::exchange(flag, "")] = word;
-    }
-  }
-  if (flags.size() == 3 && flags["m"] == "128") return;  // prose that names the program
-  if (flags.contains("a_type")) {
-    flags.erase("r");
-  } else if (!flags.contains("precision")) {
-    flags.emplace("r", parts[2] == "hipblaslt" ? "f16_r" : "f32_r");
-  }
-  Entry& entry = entries.emplace_back();
-  for (const auto& [name, value] : flags) {
-    if (name != "f" && name != "function") {
-      entry.cells.emplace_back(name, value);
-    } else if (!(value == "gemm" || value.starts_with("gemm_") || value == "matmul")) {
-      entry.other_call = value;
-    }
-  }
-  if (flags.contains("grouped_gemm")) entry.other_call = "grouped_gemm";
-  if (!parts[1].empty()) entry.cells.emplace_back("count", std::string(trim(parts[1])));
-}
-
 // MKL_VERBOSE SGEMM(T,N,12,10,8,0x7f7f,0x1bc2,8,0x1ba8,8,0x7f7f,0x7f74,12) 8.93ms
 void read_mkl_verbose(const std::string& line, Entries& entries) {
   if (!line.contains("MKL_VERBOSE")) return;
-  static const Regex call(R"(MKL_VERBOSE ([A-Z_]*GEMM[A-Z0-9_]*)\(([^)]*)\))");
+  static const Regex call(R"(MKL_VERBOSE ([A-Z_]*GEMM[A-Z0-9_]*)\(([^)]*)(\)?))");
   const std::vector<std::string> parts = call.search(line);
   if (parts.empty()) return;
+  if (parts[3].empty()) return entries.push_back({.skipped = cut_short});
   Entry& entry = entries.emplace_back();
   const std::vector<std::string> arguments = split(parts[2], ',');
   const std::string routine = parts[1].substr(1);
@@ -120,24 +86,58 @@ void read_cublas_log(const std::string& line, Entries& entries) {
   }
 }
 
+// A line that ends in a backslash takes in the next, which is left empty.
+std::vector<std::string> joined_lines(const std::string& text) {
+  std::vector<std::string> lines = split(text, '\n');
+  for (std::size_t first = 0, next = 1; next < lines.size(); ++next) {
+    if (trim(lines[first]).ends_with('\\')) {
+      lines[first].replace(lines[first].rfind('\\'), 1, " " + std::exchange(lines[next], ""));
+    } else {
+      first = next;
+    }
+  }
+  return lines;
+}
+
+// A table with such a row is refused, but a program may well make an empty call, or be killed.
+std::string reason_to_skip(const Entry& entry) {
+  std::size_t sizes = 0;
+  for (const Cell& cell : entry.cells) {
+    const bool is_size = cell.field == "m" || cell.field == "n" || cell.field == "k";
+    if (cell.text == "0" && ((is_size && cell.field != "k") || cell.field == "batch"))
+      return "empty, so not counted";
+    sizes += is_size ? 1 : 0;
+  }
+  return sizes < 3 && entry.other_call.empty() ? cut_short : "";
+}
+
 }  // namespace
 
 std::optional<Log> read_log(const std::string& text) {
-  const std::vector<std::string> lines = split(text, '\n');
+  const std::vector<std::string> lines = joined_lines(text);
+  Log log;
   for (const auto& [tool, read] : std::initializer_list<std::pair<const char*, Reader>>{
            {"PyTorch's TunableOp", read_tunable_op},
-           {"rocblas-bench or hipblaslt-bench", read_bench_command},
+           {"rocblas-bench or hipblaslt-bench", read_bench_commands},
            {"MKL_VERBOSE", read_mkl_verbose},
            {"the cuBLAS log", read_cublas_log}}) {
     Entries entries;
     for (const auto& [index, line] : std::views::enumerate(lines)) {
+      const std::size_t before = entries.size();
       read(line, entries);
-      if (!entries.empty() && entries.back().line == 0) entries.back().line = index + 1;
+      for (Entry& entry : entries | std::views::drop(before)) entry.line = index + 1;
     }
-    std::erase_if(entries, [](const Entry& entry) { return entry.cells.empty(); });
-    if (!entries.empty()) return Log{tool, std::move(entries)};
+    std::erase_if(entries, [](const Entry& entry) {
+      return entry.cells.empty() && entry.other_call.empty() && entry.skipped.empty();
+    });
+    if (!entries.empty()) log.tools.emplace_back(tool);
+    std::ranges::move(entries, std::back_inserter(log.entries));
   }
-  return std::nullopt;
+  for (Entry& entry : log.entries) {
+    for (Cell& cell : entry.cells) cell.field = field_of(cell.heading);
+    entry.skipped = reason_to_skip(entry);
+  }
+  return log.tools.empty() ? std::nullopt : std::optional(std::move(log));
 }
 
 }  // namespace ladder::lists

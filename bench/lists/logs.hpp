@@ -6,7 +6,7 @@
 namespace ladder::lists {
 
 struct Log {
-  std::string tool;
+  std::vector<std::string> tools;
   Entries entries;
 };
 

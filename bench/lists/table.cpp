@@ -3,7 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <ranges>
 #include <set>
+#include <span>
 
 #include "bench/lists/csv.hpp"
 #include "bench/lists/fields.hpp"
@@ -47,15 +50,54 @@ std::size_t width_of(const Record& record) {
   return width;
 }
 
-// Not a blank line, a comment, a Markdown table's rule or fence, or the sums of the columns.
-bool holds_a_shape(const Record& record) {
+// A blank line, a Markdown table's rule or fence, the prose after it, or the sums of the columns.
+bool is_furniture(const Record& record, const Record& header) {
   const auto is_drawn = [](const std::string& cell) {
     return cell.find_first_not_of("-:`") == std::string::npos;
   };
-  if (std::ranges::all_of(record.cells, is_drawn)) return false;
-  const std::string label = folded(record.cells[0]);
-  return width_of(record) > (record.cells[0].starts_with('#') ? 1 : 0) && label != "total" &&
-         label != "grandtotal";
+  const auto is_total = [](const std::string& cell) {
+    return folded(cell) == "total" || folded(cell) == "grandtotal";
+  };
+  return std::ranges::all_of(record.cells, is_drawn) ||
+         std::ranges::any_of(record.cells, is_total) ||
+         (record.cells.size() == 1 && header.cells[0].empty());
+}
+
+// "#2" is a row's label, unless it stands where a size does.
+bool is_comment(const Record& record, const Record& header) {
+  const std::string& first = record.cells[0];
+  const std::string field = field_of(header.cells[0]);
+  const bool is_label = (field.empty() || field == "layer") && width_of(record) > 1 &&
+                        first.size() > 1 && std::isdigit(first[1] & 0x7F) != 0;
+  return first.starts_with('#') && !is_label;
+}
+
+Entries read_rows(const Record& header, std::span<const Record> records) {
+  refuse_repeats(header);
+  Entries entries;
+  std::vector<std::string> fields(header.cells.size());
+  for (const Record& record : records) {
+    if (is_comment(record, header)) {
+      if (width_of(record) >= 3)
+        entries.push_back({.line = record.line, .skipped = "commented out"});
+      continue;
+    }
+    if (is_furniture(record, header)) continue;
+    if (width_of(record) > fields.size()) {
+      throw BadRequest(fmt::format("line {}: it has {} cells, and the header {}", record.line,
+                                   width_of(record), fields.size()));
+    }
+    Entry& entry = entries.emplace_back(record.line);
+    for (const auto& [i, heading] : std::views::enumerate(header.cells)) {
+      Cell& cell = entry.cells.emplace_back(heading);
+      if (i < std::ssize(record.cells)) cell.text = record.cells[i];
+      if (fields[i].empty()) fields[i] = field_of(heading, cell.text.value_or(""));
+    }
+  }
+  for (Entry& entry : entries) {
+    for (const auto& [cell, field] : std::views::zip(entry.cells, fields)) cell.field = field;
+  }
+  return entries;
 }
 
 }  // namespace
@@ -64,21 +106,11 @@ std::optional<Entries> read_table(const std::string& text) {
   const std::vector<Record> records = find_table(text);
   if (records.empty()) return std::nullopt;
   Entries entries;
-  std::vector<std::string> header;
-  for (const Record& record : records) {
-    if (is_header(record)) {  // tables pasted together each bring their own
-      refuse_repeats(record);
-      header = record.cells;
-    } else if (width_of(record) > header.size()) {
-      throw BadRequest(fmt::format("line {}: it has {} cells, and the header {}", record.line,
-                                   width_of(record), header.size()));
-    } else if (holds_a_shape(record)) {
-      Entry& entry = entries.emplace_back(record.line);
-      for (std::size_t i = 0; i < header.size(); ++i) {
-        entry.cells.push_back(i < record.cells.size() ? Cell{header[i], record.cells[i]}
-                                                      : Cell{header[i]});
-      }
-    }
+  // Tables that are pasted together each bring their own header.
+  for (auto header = records.begin(); header != records.end();) {
+    const auto next = std::find_if(header + 1, records.end(), is_header);
+    std::ranges::move(read_rows(*header, {header + 1, next}), std::back_inserter(entries));
+    header = next;
   }
   return entries;
 }

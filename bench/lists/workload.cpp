@@ -51,8 +51,7 @@ std::string describe_columns(const Entries& entries) {
   std::map<std::string, std::string> fields;
   for (const Entry& entry : entries) {
     for (const Cell& cell : entry.cells) {
-      if (!cell.heading.empty() && fields[cell.heading].empty())
-        fields[cell.heading] = field_of(cell.heading, cell.text.value_or(""));
+      if (!cell.heading.empty() && fields[cell.heading].empty()) fields[cell.heading] = cell.field;
     }
   }
   std::vector<std::string> used;
@@ -68,30 +67,63 @@ std::string describe_columns(const Entries& entries) {
                      ignored.empty() ? "nothing" : fmt::to_string(fmt::join(ignored, ", ")));
 }
 
+struct List {
+  Entries entries;
+  std::vector<std::string> tools;  // none, for a table
+};
+
+// A table may quote commands, in its title or a column. But a command's output is a table too.
+bool is_output_of(const Entries& commands, const Entries& table) {
+  if (table.size() != commands.size()) return table.size() < commands.size();
+  const auto m_of = [](const Entry& entry) {
+    const auto found = std::ranges::find(entry.cells, "m", &Cell::field);
+    return found != entry.cells.end() ? found->text : std::nullopt;
+  };
+  return commands[0].line < table[0].line && m_of(commands[0]) == m_of(table[0]);
+}
+
+List read_list(const std::string& path) {
+  const std::string text = read_text_file(path, 64);
+  std::optional<Log> log = read_log(text);
+  std::optional<Entries> table;
+  try {
+    table = with_context(path, [&] { return read_table(text); });
+  } catch (const BadRequest&) {
+    if (!log) throw;
+  }
+  if (log && (!table || is_output_of(log->entries, *table)))
+    return {std::move(log->entries), std::move(log->tools)};
+  if (!table) {
+    throw BadRequest(path +
+                     ": no line names the columns m, n and k, with commas, semicolons or "
+                     "tabs between, and none is a GEMM in a tool's log");
+  }
+  return {std::move(*table)};
+}
+
 class Collector {
  public:
   explicit Collector(const Request& request) : request_(request) {}
 
   void add_file(const std::string& path) {
-    const std::string text = read_text_file(path, 64);
-    std::optional<Log> log = read_log(text);
-    const std::optional<Entries> entries =
-        log ? std::move(log->entries) : with_context(path, [&] { return read_table(text); });
-    if (!entries) {
-      throw BadRequest(path +
-                       ": no line names the columns m, n and k, with commas, semicolons or "
-                       "tabs between, and none is a GEMM in a tool's log");
+    List list = read_list(path);
+    Entries& entries = list.entries;
+    const bool log = !list.tools.empty();
+    for (const Entry& entry : entries) {
+      if (!entry.skipped.empty()) ++remarks_[entry.skipped];
     }
-    if (entries->empty()) throw BadRequest(path + " has no shapes below its header");
+    std::erase_if(entries, [](const Entry& entry) { return !entry.skipped.empty(); });
+    if (entries.empty())
+      throw BadRequest(
+          path + (log ? " has only empty or damaged calls" : " has no shapes below its header"));
 
     const auto each = [&](auto action) {
-      for (const auto& [index, entry] : std::views::enumerate(*entries))
+      for (const auto& [index, entry] : std::views::enumerate(entries))
         with_context(fmt::format("{}, line {}", path, entry.line), [&] { action(entry, index); });
     };
     const gemm::Descriptor options = gemm::with_options({}, request_);
     std::vector<Listed> all;
     each([&](const Entry& entry, std::size_t /*index*/) {
-      require_sizes(entry);
       all.push_back(interpret(entry, log ? turned(options) : options));
     });
     // A table is row-major, unless its strides are possible only the other way round.
@@ -102,6 +134,11 @@ class Collector {
     each([&](const Entry& /*entry*/, std::size_t index) {
       gemm::Descriptor& gemm = all[index].gemm;
       if (column_major) gemm = turned(gemm);
+      if (all[index].trans_c) {
+        gemm = turned(gemm);
+        gemm.trans_a = !gemm.trans_a;
+        gemm.trans_b = !gemm.trans_b;
+      }
       if (log && !rows_fit(gemm)) {  // the tools' own benchmarks lengthen them
         gemm.a_storage.stride = gemm.b_storage.stride = gemm.c_storage.stride = {};
         ++remarks_["a row stride is too short, so all three are made dense"];
@@ -109,9 +146,10 @@ class Collector {
       add(all[index]);
     });
     workload_.notices.push_back(
-        fmt::format("{}: {} read from {}, {}. {}", path, all.size(), log ? log->tool : "a table",
+        fmt::format("{}: {} read from {}, {}. {}", path, all.size(),
+                    log ? fmt::to_string(fmt::join(list.tools, " and ")) : "a table",
                     column_major ? "column-major, so M and N change places" : "row-major",
-                    describe_columns(*entries)));
+                    describe_columns(entries)));
   }
 
   Workload finish() {
@@ -123,14 +161,6 @@ class Collector {
   }
 
  private:
-  static void require_sizes(const Entry& entry) {
-    for (const std::string field : {"m", "n", "k"}) {
-      const auto is_it = [&](const Cell& cell) { return field_of(cell.heading) == field; };
-      if (entry.other_call.empty() && std::ranges::none_of(entry.cells, is_it))
-        throw BadRequest("the call has no " + field);
-    }
-  }
-
   void add(Listed& listed) {
     if (listed.calls == 0) return;
     std::vector<Precision> precisions = request_.precisions;
@@ -156,6 +186,9 @@ class Collector {
       const auto [place, is_new] = by_name_.emplace(name, problem);
       gemm::Gemm& kept = *place->second;
       if (is_new) workload_.problems.push_back(problem);
+      if (is_new && (!kept.details.empty() || kept.alpha != 1 || kept.beta != 0))
+        workload_.details +=
+            fmt::format("{}\talpha={} beta={}{}\n", name, kept.alpha, kept.beta, kept.details);
       if (std::tie(kept.details, kept.alpha, kept.beta) !=
           std::tie(problem->details, problem->alpha, problem->beta))
         ++remarks_

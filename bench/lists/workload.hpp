@@ -9,6 +9,7 @@ struct Workload {
   Problems problems;  // each once, with its count
   // For the result's context: a line for each layer and problem, with its calls. Tabs are between.
   std::string layers;
+  std::string details;  // likewise for each problem whose name leaves out strides, alpha or beta
   std::vector<std::string> notices;  // how the files were read, and what was left out
 };
 

@@ -217,6 +217,12 @@ def test_options_are_compared_by_their_meaning(compare, before, after, suite, st
     assert compare([STEADY], [STEADY], both=both, options=after).status == status
 
 
+@pytest.mark.parametrize(("after", "status"), [("a\tlda=8\nb\tlda=9\n", 0), ("a\tlda=9\n", 2)])
+def test_a_list_may_grow_but_its_strides_must_agree(compare, after, status):
+    both = {"workload_details": "a\tlda=8\n"}
+    assert compare([STEADY], [STEADY], both=both, workload_details=after).status == status
+
+
 def test_commit_date_and_host_may_differ(compare):
     rows = [entry(TUNED, 1, 2)]
     assert compare(rows, rows, commit="f00", date="2030", host_name="elsewhere").status == 0

@@ -51,10 +51,22 @@ def _options(context: Context) -> list[str]:
     return [word for name in sorted(flags) for word in flags[name] if word not in idle]
 
 
+def _details(text: str) -> Context:
+    return dict(line.partition("\t")[::2] for line in text.splitlines())
+
+
 def conflicts(first: Context, second: Context) -> list[str]:
     """The keys that both have, with different meanings."""
-    differing = (key for key, value in first.items() if second.get(key, value) != value)
-    return [key for key in differing if key != "options" or _options(first) != _options(second)]
+
+    def differs(key: str) -> bool:
+        if key == "options":
+            return _options(first) != _options(second)
+        if key == "workload_details":  # a list may gain or lose problems
+            old, new = _details(first[key]), _details(second[key])
+            return any(new.get(problem, details) != details for problem, details in old.items())
+        return True
+
+    return [key for key, value in first.items() if second.get(key, value) != value and differs(key)]
 
 
 def warnings(context: Context) -> list[str]:

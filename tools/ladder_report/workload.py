@@ -1,8 +1,10 @@
 """A list of GEMMs as a whole: the time of each layer, the total, and what our kernels save."""
 
 import csv
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple, TextIO
 
 from . import units
@@ -16,6 +18,10 @@ class Entry(NamedTuple):
     layer: str
     problem: str  # "Gemm.NT/f32/197x768x768", or why it has no rows
     calls: int
+
+    @property
+    def precision(self) -> str:
+        return self.problem.split("/")[1] if re.fullmatch("Gemm.*/.+/.+", self.problem) else ""
 
     def __str__(self) -> str:
         return f"{self.layer} {self.problem}".strip()
@@ -38,6 +44,11 @@ class Bill:
     device: str
     costs: list[Cost]
     missing: list[Entry]
+    precision: str = ""  # if the list ran in several
+
+    @property
+    def name(self) -> str:
+        return f"{self.backend} {self.precision}".strip()
 
     @property
     def total(self) -> Cost:
@@ -72,13 +83,29 @@ def _entries(file: ResultFile, problems: list[str]) -> list[Entry]:
         raise ReportError(f'{file.path}: the "workload" in its context is damaged') from None
 
 
+def _alternatives(entries: list[Entry]) -> dict[str, list[Entry]]:
+    """With --precision=f32,f64 the whole list runs in each, and their times must not add up."""
+    by_precision: dict[str, list[Entry]] = {}
+    for entry in entries:
+        if entry.precision:
+            by_precision.setdefault(entry.precision, []).append(entry)
+    lists = {
+        tuple(entry._replace(problem=entry.problem.replace(f"/{precision}/", "/")) for entry in own)
+        for precision, own in by_precision.items()
+    }
+    if len(by_precision) < 2 or len(lists) > 1:
+        return {"": entries}
+    lacking = [entry for entry in entries if not entry.precision]
+    return {precision: own + lacking for precision, own in by_precision.items()}
+
+
 def bills(file: ResultFile) -> list[Bill]:
     """Each problem runs on the top rung that it has, whether or not that is the quickest."""
     rows = _gemm_rows(file)
-    entries = _entries(file, [problem for problem, _, _ in rows])
+    lists = _alternatives(_entries(file, [problem for problem, _, _ in rows]))
     found = []
-    for backend in BACKENDS:
-        bill = Bill(backend, file.context.get(f"{backend}_device", backend), [], [])
+    for backend, (precision, entries) in product(BACKENDS, lists.items()):
+        bill = Bill(backend, file.context.get(f"{backend}_device", backend), [], [], precision)
         for entry in entries:
             top = next((v for v in TOP_RUNGS if (entry.problem, backend, v) in rows), "")
             row = rows.get((entry.problem, backend, top))
@@ -109,7 +136,7 @@ def summary(bill: Bill) -> str:
 
 
 def blocks(bill: Bill) -> Iterator[Block]:
-    yield Heading(2, f"{bill.backend}: {bill.device}")
+    yield Heading(2, f"{bill.name}: {bill.device}")
     yield Paragraph(summary(bill))
     if bill.missing:
         calls = sum(entry.calls for entry in bill.missing)

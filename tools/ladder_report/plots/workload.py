@@ -18,7 +18,7 @@ def _draw(bill: Bill, figure: Figure) -> None:
     if len(bars) > _MOST_BARS + 1:
         _, vendor, ours = zip(*bars[_MOST_BARS:], strict=True)
         bars[_MOST_BARS:] = [(f"the other {len(ours)}", sum(vendor), sum(ours))]
-    [[axes]] = panels(figure, f"{bill.backend}: {bill.device}", 1, 1, 1.4 + 0.34 * len(bars))
+    [[axes]] = panels(figure, f"{bill.name}: {bill.device}", 1, 1, 1.4 + 0.34 * len(bars))
     figure.set_figwidth(WIDTH)
     colours = {"the vendor's library": BASELINE.color, "ours": nth_style(0).color}
     for column, (shift, colour) in enumerate(zip((-0.2, 0.2), colours.values(), strict=True)):
@@ -32,4 +32,4 @@ def _draw(bill: Bill, figure: Figure) -> None:
 
 
 def workload_chart(bill: Bill) -> Chart:
-    return Chart(bill.backend, summary(bill), partial(_draw, bill))
+    return Chart(bill.name, summary(bill), partial(_draw, bill))

@@ -1,0 +1,11 @@
+// The command lines of rocblas-bench and hipblaslt-bench, as a shell would read them.
+#pragma once
+
+#include "bench/lists/entry.hpp"
+
+namespace ladder::lists {
+
+// Adds an entry for each such command in the line.
+void read_bench_commands(const std::string& line, Entries& entries);
+
+}  // namespace ladder::lists
