@@ -4,11 +4,13 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <fstream>
 #include <map>
 
 #include "common/errors.hpp"
+#include "common/names.hpp"
 #include "common/numbers.hpp"
 #include "common/regex.hpp"
 #include "common/text_file.hpp"
@@ -62,8 +64,10 @@ void NpyMatrix::parse_header(const std::string& header) {
   const std::string shape = field("shape", "\\(([^)]*)\\)");
   const auto sides = Regex("^ *([0-9]+)L? *, *([0-9]+)L? *,? *$").search(shape);
   if (sides.empty()) throw BadRequest(fmt::format("its shape is ({}), not two numbers", shape));
-  rows = parse_number<std::size_t>(sides[1], 1, SIZE_MAX);
-  columns = parse_number<std::size_t>(sides[2], 1, SIZE_MAX);
+  rows = parse_number<std::size_t>(sides[1], 0, SIZE_MAX);
+  columns = parse_number<std::size_t>(sides[2], 0, SIZE_MAX);
+  if (rows == 0 || columns == 0)
+    throw BadRequest(fmt::format("it is empty: its shape is ({})", shape));
 }
 
 HostArray NpyMatrix::read(Precision precision) const {
@@ -77,8 +81,13 @@ HostArray NpyMatrix::read(Precision precision) const {
   HostArray rounded(rows * columns * element_bytes(precision));
   with_element(stored_, [&]<class From>() {
     with_element(precision, [&]<class To>() {
-      std::ranges::transform(stored.as<From>(), rounded.as<To>().begin(),
-                             [](double value) { return static_cast<To>(value); });
+      std::ranges::transform(stored.as<From>(), rounded.as<To>().begin(), [&](double value) {
+        const auto near = static_cast<To>(value);
+        if (std::isfinite(value) && std::isinf(static_cast<double>(near)))
+          throw BadRequest(
+              fmt::format("{}: {} is too large for {}", path_, value, name_of(precision)));
+        return near;
+      });
     });
   });
   return rounded;

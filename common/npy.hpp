@@ -15,6 +15,10 @@ class NpyMatrix {
 
   // In the file's own order, rounded to the precision.
   HostArray read(Precision precision) const;
+  // Throws BadRequest if a value would round to infinity.
+  void require_range(Precision precision) const {
+    if (precision != stored_) read(precision);
+  }
 
   std::size_t rows = 0;
   std::size_t columns = 0;

@@ -68,7 +68,9 @@ TEST(OwnMatrices, WhatCannotBeUsedIsRefusedWithTheCause) {
       {npy("huge.npy", "4294967296, 4294967296", six), "cut short"},
       {npy("vector.npy", "6,", six), "its shape is (6,)"},
       {npy("cube.npy", "1, 3, 2", six), "its shape is (1, 3, 2)"},
-      {npy("empty.npy", "3, 0", six), "'0' is not"},
+      {npy("empty.npy", "3, 0", six), "it is empty"},
+      {npy("large.npy", "3, 2", std::vector<double>(6, 1e60), false, "<f8"),
+       "1e+60 is too large for f32"},
       {npy("whole.npy", "3, 2", six, false, "<i4"), "it holds '<i4'"},
       {npy("swapped.npy", "3, 2", six, false, ">f4"), "it holds '>f4'"}};
   for (const auto& [b, cause] : cases) {

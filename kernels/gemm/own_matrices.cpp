@@ -32,6 +32,8 @@ Problems problems_of_files(const Request& request, const Descriptor& options) {
   gemm.trans_b ^= b.column_major;
   Problems all;
   for (const Precision precision : request.precisions) {
+    a.require_range(precision);
+    b.require_range(precision);
     gemm.precision = precision;
     all.push_back(std::make_shared<Gemm>(gemm, request.input, [a, b](Precision wanted) {
       return std::pair(a.read(wanted), b.read(wanted));
