@@ -44,6 +44,9 @@ TEST(ShapeTable, EveryWayOfSavingGivesTheSameShapes) {
            "0,1,0\n",
            "layer,m,n,k,trans_a,trans_b\n#off,7,7,7,0,0\n# a, b, c, d, e, f, "
            "g\na,2,3,4,0,1\nb,50,6,0,1,0\n",
+           "layer,m,n,k,trans,note,act\n#1x1,7,7,7,NN\n#k,n,m\na,2,3,4,NT,total,-\nb,50,6,0,TN,,N/"
+           "A\n",
+           "type,m,n,k,trans\nw1,2,3,4,NT\nd,50,6,0,TN\n",
            "m,n,k,trans_a,trans_b\n#7,7,7,0,0\n2,3,4,0,1\n50,6,0,1,0\n",
            "id;layer;m;n;k;trans_a;trans_b\n1;a;2;3;4;0;1\n2;b;5,00E+01;6;0;1;0\n;Total;;;;;\n",
            "|m|n|k|trans|\n|2|3|4|NT|\n|50|6|0|TN|\n|**Total**||||\n\nThat is all.\n",
@@ -117,8 +120,17 @@ const std::vector<std::pair<std::string, std::vector<std::string>>> logs{
      "2\t'/a b/rocblas-bench.exe'\t-m 1 -n 2 -k 3 | tail -n 9 && rocblas-bench -m 4 -n 5 -k 6 "
      "--math_mode 1\n"
      "rocblas-bench --yaml all.yaml\nrocblas-bench -f axpy -n 0\n",
-     {"Gemm.NT f32 5x7x3", "Gemm f32 2x1x3 *2", "Gemm tf32 5x4x6"}},
-    {"$ hipblaslt-bench -m 7 -n 5 -k 3\n[0]:transA,transB,m,n,k\nN,N,7,5,3\n", {"Gemm f16 5x7x3"}},
+     {"Gemm.NT f32 5x7x3", "Gemm f32 2x1x3 *2", "Gemm tf32 5x4x6 *2"}},
+    {"$ hipblaslt-bench -m 7 -n 5 -k 3\n[0]:transA,m,n,k,hipblaslt-Gflops\nN,7,5,3,9\n",
+     {"Gemm f16 5x7x3"}},
+    {"[0]transA,m,n,k,hipblaslt-Gflops\n  T,7,5,3,9\n  --Solution index: "
+     "4\n[1]:transA,m,n,k,hipblaslt-Gflops\nT,7,5,3,8\n"
+     "Winner:\n[0]:transA,m,n,k,hipblaslt-Gflops\nT,7,5,3,9\n",
+     {"Gemm.NT f32 5x7x3"}},
+    {"echo 'rocblas-bench -m 9'\n3 cd x && rocblas-bench 2>/dev/null -f gemm ^\n -m 1 -n 2 -k 3 "
+     "--batch_count 5\n"
+     "2024 01 05 rocblas-bench -m 4 -n 5 -k 6\nrocblas-bench -f gemm $SIZES\n",
+     {"Gemm f32 2x1x3 *3", "Gemm f32 5x4x6"}},
     {"hello\nMKL_VERBOSE DGEMM(T,N,7,5,3,0x1,0x2,3,0x3,3,0x4,0x5,7) 8.93ms CNR:OFF\n"
      "MKL_VERBOSE DGEMM(t,n,7,5,3,0x1,0x2,3,0x3,3,0x4,0x5,7) 1us\nMKL_VERBOSE SAXPY(1,2) 1us\n"
      "MKL_VERBOSE ZGEMM(N,N,1,1,1,0x1,0x2,1,0x3,1,0x4,0x5,1) 1us\n",
@@ -143,7 +155,7 @@ TEST(ShapeLogs, SeveralToolsShareAFileAndNoCallVanishes) {
   const std::string text =
       "MKL_VERBOSE SGEMM(N,N,0,5,3,0x1,0x2,1,0x3,3,0x4,0x5,1) 1us\n"
       "MKL_VERBOSE SGEMM(N,N,7,5,3,0x1,0x2,7,0x3,3,0x4,0x5,7) 1us\nMKL_VERBOSE DGEMM(N,N,7\n"
-      "GemmTunableOp_float_NN, nn_4_6_8,Gemm_1,0.1\nGemmTunableOp_float_NN,nn_4\n"
+      "GemmTunableOp_float_NN, nn_4_6_8,Gemm_1,0.1\nGemmTunableOp_float_NN,nn_4_6_1\n"
       "I! cuBLAS (v13) function cublasStatus_t cublasSgemm_v2(cublasHandle_t) called:\n"
       "i!  m: type=int; val=1\n";
   EXPECT_THAT(problems_in(text), ElementsAre("Gemm f32 6x4x8", "Gemm f32 5x7x3"));
@@ -201,6 +213,8 @@ TEST(ShapeTable, ABadTableIsRefusedWithItsLineAndCause) {
       {"title\nm,n,k\n1,2,3\n\n1,x,3\n", "line 5: column n: 'x' is not a whole number"},
       {"note,m,n,k\n\"a\nb\",1,2,3\n,0,2,3\n", "line 4: column m: '0'"},
       {"m,n,k\n1,2\n", "line 2: it ends before column k"},
+      {"rocblas-bench -m 8 -n 8 -k 8\nm,n,k\n1,x,3\n", "line 3: column n"},
+      {"rocblas-bench -m 8 -n 8 -k", "line 1: column k"},
       {"m,n,k\n1,,3\n", "line 2: column n"},
       {"m,n,k\n1,024,2,3\n", "line 2: it has 4 cells"},
       {"m;n;k\n1.000;2;3\n", "thousands separator"},

@@ -18,7 +18,8 @@ struct Entry {
   std::size_t line = 0;
   std::vector<Cell> cells;
   std::string other_call;  // the name of a call that is no plain GEMM
-  std::string skipped;     // why it counts for nothing
+  std::string remark;      // for the user
+  bool is_skipped = false;
 };
 
 using Entries = std::vector<Entry>;

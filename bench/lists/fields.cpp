@@ -104,7 +104,8 @@ bool is_pair_of_transposes(const std::string& cell) {
 }
 
 void set_activation(Listed& to, const std::string& cell) {
-  static const Words known = spellings({{"none", "none no false 0 identity linear"},
+  // A dash is folded to the empty spelling.
+  static const Words known = spellings({{"none", " none no na false 0 identity linear"},
                                         {"relu", "relu"},
                                         {"gelu", "gelu gelutanh gelunew"}});
   const auto found = known.find(folded(cell));
@@ -181,9 +182,9 @@ std::string folded(const std::string& text) {
 }
 
 std::string field_of(const std::string& heading, const std::string& cell) {
-  // hipblaslt-bench starts its header with the solution's number, as in "[0]:transA".
-  const std::string word = folded(
-      heading.substr(heading.starts_with('[') && heading.contains("]:") ? heading.find("]:") : 0));
+  // hipblaslt-bench's header starts with a solution's number, as in "[0]:transA".
+  const std::string word =
+      folded(heading.ends_with("transA") && heading[0] == '[' ? "transA" : heading);
   if (const auto found = headings.find(word); found != headings.end()) return found->second;
   if ((word == "a" || word == "b" || word == "c") &&
       (cell.ends_with(":row") || cell.ends_with(":column")))
@@ -191,8 +192,9 @@ std::string field_of(const std::string& heading, const std::string& cell) {
   static const Regex a_number("^[0-9][0-9.,]*([eE][+]?[0-9]+)?$");
   if (word == "b" && !a_number.search(cell).empty()) return "batch";
   if (word == "layout" && is_pair_of_transposes(cell)) return "trans";
-  static const Regex a_type("^(torch)?(b|mx|nv)?(f|fp|float|u?int|i|e|w)[0-9]");
-  if (word == "type" && (types.contains(type_in(cell)) || !a_type.search(folded(cell)).empty()))
+  static const Regex a_type("^(torch)?((b|mx|nv)?(f|fp|float|u?int|i)|e[0-9]m|w[0-9]+a)[0-9]");
+  if (word == "type" && cell.size() > 1 &&
+      (types.contains(type_in(cell)) || !a_type.search(folded(cell)).empty()))
     return "type";
   return "";
 }

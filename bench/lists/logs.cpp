@@ -34,9 +34,9 @@ void read_tunable_op(const std::string& line, Entries& entries) {
   static const Regex call(
       "^ *\"?([A-Za-z]+)TunableOp_([^,;]+)_([NT][NT])\"?[,;\t] "
       "*\"?[nt][nt]_([0-9]+)_([0-9]+)_([0-9]+)"
-      "(_B_([0-9]+))?(_ld_([0-9]+)_([0-9]+)_([0-9]+))?");
+      "(_B_([0-9]+))?(_ld_([0-9]+)_([0-9]+)_([0-9]+))?[^,;\t]*[,;\t]");
   const std::vector<std::string> parts = call.search(line);
-  if (parts.empty()) return entries.push_back({.skipped = cut_short});
+  if (parts.empty()) return entries.push_back({.remark = cut_short});
   Entry& entry = entries.emplace_back();
   add_named(entry, "- - dtype trans m n k - batch - lda ldb ldc", parts);
   entry.cells.emplace_back("bias", parts[1].contains("Bias") ? "yes" : "no");
@@ -49,7 +49,7 @@ void read_mkl_verbose(const std::string& line, Entries& entries) {
   static const Regex call(R"(MKL_VERBOSE ([A-Z_]*GEMM[A-Z0-9_]*)\(([^)]*)(\)?))");
   const std::vector<std::string> parts = call.search(line);
   if (parts.empty()) return;
-  if (parts[3].empty()) return entries.push_back({.skipped = cut_short});
+  if (parts[3].empty()) return entries.push_back({.remark = cut_short});
   Entry& entry = entries.emplace_back();
   const std::vector<std::string> arguments = split(parts[2], ',');
   const std::string routine = parts[1].substr(1);
@@ -86,12 +86,13 @@ void read_cublas_log(const std::string& line, Entries& entries) {
   }
 }
 
-// A line that ends in a backslash takes in the next, which is left empty.
+// A line that ends in a backslash, or in Windows' caret, takes in the next, which is left empty.
 std::vector<std::string> joined_lines(const std::string& text) {
   std::vector<std::string> lines = split(text, '\n');
   for (std::size_t first = 0, next = 1; next < lines.size(); ++next) {
-    if (trim(lines[first]).ends_with('\\')) {
-      lines[first].replace(lines[first].rfind('\\'), 1, " " + std::exchange(lines[next], ""));
+    const std::size_t last = lines[first].find_last_not_of(" \t");
+    if (last != std::string::npos && (lines[first][last] == '\\' || lines[first][last] == '^')) {
+      lines[first].replace(last, 1, " " + std::exchange(lines[next], ""));
     } else {
       first = next;
     }
@@ -115,10 +116,12 @@ std::string reason_to_skip(const Entry& entry) {
 
 std::optional<Log> read_log(const std::string& text) {
   const std::vector<std::string> lines = joined_lines(text);
+  constexpr auto bench_tools = "rocblas-bench or hipblaslt-bench";
   Log log;
+  bool has_output = false;
   for (const auto& [tool, read] : std::initializer_list<std::pair<const char*, Reader>>{
            {"PyTorch's TunableOp", read_tunable_op},
-           {"rocblas-bench or hipblaslt-bench", read_bench_commands},
+           {bench_tools, read_bench_commands},
            {"MKL_VERBOSE", read_mkl_verbose},
            {"the cuBLAS log", read_cublas_log}}) {
     Entries entries;
@@ -128,15 +131,23 @@ std::optional<Log> read_log(const std::string& text) {
       for (Entry& entry : entries | std::views::drop(before)) entry.line = index + 1;
     }
     std::erase_if(entries, [](const Entry& entry) {
-      return entry.cells.empty() && entry.other_call.empty() && entry.skipped.empty();
+      return entry.cells.empty() && entry.other_call.empty() && entry.remark.empty();
     });
+    if (read == read_bench_commands) {
+      Entries output = read_bench_output(lines);
+      has_output = !output.empty();
+      if (entries.empty()) entries = std::move(output);
+    }
     if (!entries.empty()) log.tools.emplace_back(tool);
     std::ranges::move(entries, std::back_inserter(log.entries));
   }
   for (Entry& entry : log.entries) {
     for (Cell& cell : entry.cells) cell.field = field_of(cell.heading);
-    entry.skipped = reason_to_skip(entry);
+    const std::string reason = reason_to_skip(entry);
+    entry.is_skipped = !reason.empty();
+    if (entry.is_skipped) entry.remark = reason;
   }
+  log.may_be_quoted = !has_output && log.tools == std::vector<std::string>{bench_tools};
   return log.tools.empty() ? std::nullopt : std::optional(std::move(log));
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 #include <set>
 #include <span>
@@ -55,12 +54,16 @@ bool is_furniture(const Record& record, const Record& header) {
   const auto is_drawn = [](const std::string& cell) {
     return cell.find_first_not_of("-:`") == std::string::npos;
   };
-  const auto is_total = [](const std::string& cell) {
-    return folded(cell) == "total" || folded(cell) == "grandtotal";
-  };
-  return std::ranges::all_of(record.cells, is_drawn) ||
-         std::ranges::any_of(record.cells, is_total) ||
-         (record.cells.size() == 1 && header.cells[0].empty());
+  if (std::ranges::all_of(record.cells, is_drawn) ||
+      (record.cells.size() == 1 && header.cells[0].empty()))
+    return true;
+  bool is_first = true;
+  for (const auto& [cell, heading] : std::views::zip(record.cells, header.cells)) {
+    const bool is_total = folded(cell) == "total" || folded(cell) == "grandtotal";
+    if (is_total && (is_first || !field_of(heading).empty())) return true;
+    is_first = is_first && cell.empty();
+  }
+  return false;
 }
 
 // "#2" is a row's label, unless it stands where a size does.
@@ -68,7 +71,8 @@ bool is_comment(const Record& record, const Record& header) {
   const std::string& first = record.cells[0];
   const std::string field = field_of(header.cells[0]);
   const bool is_label = (field.empty() || field == "layer") && width_of(record) > 1 &&
-                        first.size() > 1 && std::isdigit(first[1] & 0x7F) != 0;
+                        first.size() > 1 &&
+                        first.find_first_not_of("0123456789", 1) == std::string::npos;
   return first.starts_with('#') && !is_label;
 }
 
@@ -79,7 +83,7 @@ Entries read_rows(const Record& header, std::span<const Record> records) {
   for (const Record& record : records) {
     if (is_comment(record, header)) {
       if (width_of(record) >= 3)
-        entries.push_back({.line = record.line, .skipped = "commented out"});
+        entries.push_back({.line = record.line, .remark = "commented out", .is_skipped = true});
       continue;
     }
     if (is_furniture(record, header)) continue;
@@ -108,7 +112,10 @@ std::optional<Entries> read_table(const std::string& text) {
   Entries entries;
   // Tables that are pasted together each bring their own header.
   for (auto header = records.begin(); header != records.end();) {
-    const auto next = std::find_if(header + 1, records.end(), is_header);
+    const auto next = std::find_if(header + 1, records.end(), [&](const Record& record) {
+      return is_header(record) &&
+             (!record.cells[0].starts_with('#') || header->cells[0].starts_with('#'));
+    });
     std::ranges::move(read_rows(*header, {header + 1, next}), std::back_inserter(entries));
     header = next;
   }

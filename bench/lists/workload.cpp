@@ -72,27 +72,12 @@ struct List {
   std::vector<std::string> tools;  // none, for a table
 };
 
-// A table may quote commands, in its title or a column. But a command's output is a table too.
-bool is_output_of(const Entries& commands, const Entries& table) {
-  if (table.size() != commands.size()) return table.size() < commands.size();
-  const auto m_of = [](const Entry& entry) {
-    const auto found = std::ranges::find(entry.cells, "m", &Cell::field);
-    return found != entry.cells.end() ? found->text : std::nullopt;
-  };
-  return commands[0].line < table[0].line && m_of(commands[0]) == m_of(table[0]);
-}
-
 List read_list(const std::string& path) {
   const std::string text = read_text_file(path, 64);
   std::optional<Log> log = read_log(text);
   std::optional<Entries> table;
-  try {
-    table = with_context(path, [&] { return read_table(text); });
-  } catch (const BadRequest&) {
-    if (!log) throw;
-  }
-  if (log && (!table || is_output_of(log->entries, *table)))
-    return {std::move(log->entries), std::move(log->tools)};
+  if (!log || log->may_be_quoted) table = with_context(path, [&] { return read_table(text); });
+  if (log && !table) return {std::move(log->entries), std::move(log->tools)};
   if (!table) {
     throw BadRequest(path +
                      ": no line names the columns m, n and k, with commas, semicolons or "
@@ -110,9 +95,9 @@ class Collector {
     Entries& entries = list.entries;
     const bool log = !list.tools.empty();
     for (const Entry& entry : entries) {
-      if (!entry.skipped.empty()) ++remarks_[entry.skipped];
+      if (!entry.remark.empty()) ++remarks_[entry.remark];
     }
-    std::erase_if(entries, [](const Entry& entry) { return !entry.skipped.empty(); });
+    std::erase_if(entries, [](const Entry& entry) { return entry.is_skipped; });
     if (entries.empty())
       throw BadRequest(
           path + (log ? " has only empty or damaged calls" : " has no shapes below its header"));

@@ -51,6 +51,8 @@ Context describe_run(const Settings& settings, const std::vector<Row>& rows) {
         fmt::to_string(fmt::join(request.lists | std::views::transform(name), ", "));
   }
   if (!settings.layers.empty()) context["workload"] = settings.layers;
+  if (!settings.layers.empty() && request.precisions.size() > 1)
+    context["workload_precisions"] = std::to_string(request.precisions.size());
   if (!settings.list_details.empty()) context["workload_details"] = settings.list_details;
   const std::string& plans = settings.tune_path.empty() ? settings.plans_path : settings.tune_path;
   if (!plans.empty()) context["plans"] = std::filesystem::path(plans).filename();
@@ -61,8 +63,7 @@ Context describe_run(const Settings& settings, const std::vector<Row>& rows) {
     context[backend + "_device"] = device.name;
     context[backend + "_driver"] = device.driver;
     context[backend + "_cache"] = name_of(settings.cache_on(device));
-    if (device.backend == Backend::cpu)
-      context["cpu_threads"] = std::to_string(device.compute_units);
+    if (!device.is_gpu) context[backend + "_threads"] = std::to_string(device.compute_units);
     for (const Variant* variant : {row.variant, row.baseline}) {
       if (described.insert(variant).second && variant->describe)
         context.merge(variant->describe(device));

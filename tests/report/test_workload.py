@@ -50,11 +50,19 @@ def test_each_back_end_gets_a_picture(report, result, tmp_path):
 def test_a_list_that_ran_in_two_precisions_has_two_totals(report, tmp_path):
     rows = [entry("Gemm/cpu/tuned/f32/8x8x8", 1, 2), entry("Gemm/cpu/tuned/f64/8x8x8", 3, 4)]
     layers = "up\tGemm/f32/8x8x8\t5\nup\tGemm/f64/8x8x8\t5\n"
-    path = write(tmp_path / "two.json", rows, workload=layers)
+    path = write(tmp_path / "two.json", rows, workload=layers, workload_precisions="2")
     out = report("workload", path, "--out", tmp_path / "pictures").out
     assert "5 calls take the vendor 10.0 s" in out.partition("cpu f64")[0]
     assert "5 calls take the vendor 20.0 s" in out.partition("cpu f64")[2]
     assert len(list((tmp_path / "pictures").iterdir())) == 2
+    mixed = write(tmp_path / "mixed.json", rows, workload=layers)
+    assert "10 calls take the vendor 30.0 s" in report("workload", mixed).out
+
+
+def test_a_run_that_ended_early_says_so(report, tmp_path):
+    path = write(tmp_path / "cut.json", [entry("Gemm/cpu/tuned/f32/8x8x8", 1, 2)], rows="3")
+    assert "ended 2 row(s) early" in report("workload", path).err
+    assert "ended 2 row(s) early" in report("table", path).out
 
 
 def test_a_run_with_no_list_counts_each_problem_once(report, tmp_path):

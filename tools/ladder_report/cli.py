@@ -62,7 +62,10 @@ def _plot(arguments: argparse.Namespace) -> int:
 
 
 def _workload(arguments: argparse.Namespace) -> int:
-    bills = workload.bills(load(arguments.file, arguments.filter))
+    file = load(arguments.file, arguments.filter)
+    bills = workload.bills(file)
+    for warning in file.warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
     if arguments.out:
         from .plots.chart import Gallery
         from .plots.workload import workload_chart

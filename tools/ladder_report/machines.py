@@ -8,7 +8,7 @@ from .document import Block, Items
 from .ladder import Ladder, build_ladders, reading_order
 from .results import ResultFile
 from .rows import BACKENDS, Row
-from .settings import Context, conflicts, devices, settings, warnings
+from .settings import Context, conflicts, devices, settings
 
 _SUITES = ("standard", "large", "scaling", "quick")
 _BESIDE_THE_KERNEL = {"suite", "options", "transfer"}
@@ -148,7 +148,7 @@ class Machine:
         ] or [line(("host_name", "num_cpus", "library_build_type"))]
         lines.append(line(key for key in keys if "blas" in key and "warning" not in key))
         lines.append(line(("input", "transfer", "options", "compiler", "commit", "date")))
-        lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in warnings(f.context))
+        lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in f.warnings)
         return [Items([text for text in lines if text])]
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from .entries import Entry, group_entries
 from .rows import Row, parse_name
+from .settings import warnings
 
 _FORMAT = "1"
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
@@ -30,6 +31,11 @@ class ResultFile:
     context: dict[str, str]
     rows: dict[str, Row]
     unwritten: int = 0  # rows that its run selected and never reached
+
+    @property
+    def warnings(self) -> list[str]:
+        early = [f"the run ended {self.unwritten:,} row(s) early"] if self.unwritten else []
+        return early + warnings(self.context)
 
 
 def load(path: Path, pattern: re.Pattern[str] | None = None) -> ResultFile:

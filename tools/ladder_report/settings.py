@@ -10,7 +10,7 @@ Context = dict[str, str]
 # Keys that change from run to run on one machine. Any other key of ours is a setting.
 _INCIDENTAL = {
     *("date", "host_name", "executable", "mhz_per_cpu", "cpu_scaling_enabled", "commit", "rows"),
-    "workload",
+    *("workload", "workload_precisions"),
 }
 _HOST = ("host_name", "num_cpus")
 

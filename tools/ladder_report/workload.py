@@ -83,26 +83,19 @@ def _entries(file: ResultFile, problems: list[str]) -> list[Entry]:
         raise ReportError(f'{file.path}: the "workload" in its context is damaged') from None
 
 
-def _alternatives(entries: list[Entry]) -> dict[str, list[Entry]]:
-    """With --precision=f32,f64 the whole list runs in each, and their times must not add up."""
-    by_precision: dict[str, list[Entry]] = {}
-    for entry in entries:
-        if entry.precision:
-            by_precision.setdefault(entry.precision, []).append(entry)
-    lists = {
-        tuple(entry._replace(problem=entry.problem.replace(f"/{precision}/", "/")) for entry in own)
-        for precision, own in by_precision.items()
-    }
-    if len(by_precision) < 2 or len(lists) > 1:
+def _alternatives(file: ResultFile, entries: list[Entry]) -> dict[str, list[Entry]]:
+    """With --precision=f32,f64 everything runs in each, and their times must not add up."""
+    precisions = dict.fromkeys(entry.precision for entry in entries if entry.precision)
+    has_own_types = "workload" in file.context and "workload_precisions" not in file.context
+    if has_own_types or len(precisions) < 2:
         return {"": entries}
-    lacking = [entry for entry in entries if not entry.precision]
-    return {precision: own + lacking for precision, own in by_precision.items()}
+    return {one: [entry for entry in entries if entry.precision in (one, "")] for one in precisions}
 
 
 def bills(file: ResultFile) -> list[Bill]:
     """Each problem runs on the top rung that it has, whether or not that is the quickest."""
     rows = _gemm_rows(file)
-    lists = _alternatives(_entries(file, [problem for problem, _, _ in rows]))
+    lists = _alternatives(file, _entries(file, [problem for problem, _, _ in rows]))
     found = []
     for backend, (precision, entries) in product(BACKENDS, lists.items()):
         bill = Bill(backend, file.context.get(f"{backend}_device", backend), [], [], precision)
