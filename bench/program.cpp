@@ -126,7 +126,10 @@ bool carry_out(const Settings& settings) {
 int run_program(const std::vector<std::string>& arguments) {
   settle_environment();
   try {
-    return carry_out(parse_flags(arguments)) ? 0 : 1;
+    const bool passed = carry_out(parse_flags(arguments));
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write standard output");
+    return passed ? 0 : 1;
   } catch (const std::exception& error) {
     notice("error: {}\n", error.what());
     return dynamic_cast<const BadRequest*>(&error) != nullptr ? 2 : 1;

@@ -33,6 +33,10 @@ Output::Output() : name_("standard output"), descriptor_(dup(STDOUT_FILENO)) {}
 
 Output::Output(const std::string& path) : name_('\'' + path + '\''), descriptor_(-1) {
   if (was_read(path)) throw BadRequest(fmt::format("--benchmark_out: {} is an input", name_));
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(path, absent) &&
+      std::filesystem::equivalent(path, "/dev/stdout", absent))
+    throw BadRequest(fmt::format("--benchmark_out: {} is standard output too", name_));
   descriptor_ = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   struct stat status{};
   if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) refuse(errno);

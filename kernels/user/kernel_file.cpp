@@ -134,6 +134,9 @@ KernelFile read_kernel_file(const std::filesystem::path& path) {
     words >> first >> second >> keyword;
     if (first == "#pragma" && second == "ladder") {
       std::getline(words, rest);
+      if (trim(rest).ends_with('\\'))
+        throw BadRequest(
+            fmt::format("{}, line {}: a ladder pragma must be one line", path.string(), number));
       const std::string place = fmt::format("{}, line {}", path.string(), number);
       with_context(place, [&] { add_pragma(keyword, std::string(trim(rest)), place, file); });
       line.clear();
