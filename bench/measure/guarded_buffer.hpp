@@ -1,4 +1,4 @@
-// An operand between two guard bands, which catch stray writes.
+// An operand between two guard bands, which catch stray writes and reads.
 #pragma once
 
 #include <span>
@@ -22,7 +22,7 @@ std::vector<GuardedSize> guarded_sizes(const Footprint& footprint);
 
 class GuardedBuffer {
  public:
-  GuardedBuffer(Device& device, GuardedSize size);
+  GuardedBuffer(Device& device, GuardedSize size, std::byte guard_value);
 
   const Buffer& whole() const { return whole_; }
   const Buffer& inside() const { return inside_; }
@@ -36,6 +36,7 @@ class GuardedBuffer {
  private:
   Device& device_;
   std::size_t guard_;
+  std::byte guard_value_;
   Buffer whole_;
   Buffer inside_;
   Hasher hash_;

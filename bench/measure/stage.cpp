@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::byte not_a_number{0xFF};  // in every precision
 constexpr std::byte no_answer{0x5A};     // 1.5e16 as a float, and finite in every precision
+// A number, so that adding to it shows. The inputs' guards are NaN, so that reading them does.
+constexpr std::byte output_guard{0xA5};
 
 std::vector<GuardedSize> with_bare_inputs(std::vector<GuardedSize> sizes) {
   for (GuardedSize& size : std::span(sizes).first(sizes.size() - 1)) size.guard = 0;
@@ -31,12 +33,12 @@ Link quickest_link(Device& device, const Footprint& footprint) {
 Stage::Stage(Device& device, const std::vector<GuardedSize>& sizes, Link link)
     : device_(device),
       link_(std::move(link)),
-      output_(device, sizes.back()),
+      output_(device, sizes.back(), output_guard),
       operands_{.output = output_.inside()},
       readback_(output_.whole().bytes),
       pattern_(device.allocate(repeat_period)) {
   for (const GuardedSize& size : std::span(sizes).first(sizes.size() - 1)) {
-    operands_.inputs.push_back(inputs_.emplace_back(device, size).inside());
+    operands_.inputs.push_back(inputs_.emplace_back(device, size, not_a_number).inside());
   }
 }
 

@@ -4,21 +4,13 @@
 #include <cmath>
 #include <utility>
 
+#include "kernels/expression/hard_values.hpp"
 #include "kernels/expression/language/rewrite.hpp"
 #include "kernels/expression/portable/ceiling.hpp"
 #include "kernels/expression/reference.hpp"
 
 namespace ladder::expression {
 namespace {
-
-// Random reals are almost never equal or zero, so they leave a branch of these untried.
-bool needs_ties(const Program& program) {
-  return std::ranges::any_of(program.nodes, [](const Node& node) {
-    const Operator& entry = describe(node.op);
-    return node.is_operation() && (entry.binding == Binding::comparison ||
-                                   entry.spread == Spread::truth || node.op == Op::safe_div);
-  });
-}
 
 HostArray mapped(HostArray array, Precision precision, auto function) {
   with_real(precision, [&]<class Real>() {
@@ -54,10 +46,10 @@ std::optional<double> Expression::arithmetic_seconds(Device& device) const {
 
 Footprint Expression::footprint() const {
   const std::size_t array_bytes = count * element_bytes(precision);
-  const std::size_t trial_bytes = program.arrays.size() * array_bytes + Reference::bytes(count);
   return {.input_bytes = std::vector(program.arrays.size(), array_bytes),
           .output_bytes = array_bytes,
-          .host_bytes = needs_ties(program) ? 2 * trial_bytes : trial_bytes};
+          .host_bytes =
+              2 * program.arrays.size() * array_bytes + Reference::bytes(count + hard_period)};
 }
 
 std::vector<Trial> Expression::trials() const {
@@ -68,15 +60,14 @@ std::vector<Trial> Expression::trials() const {
       inputs.push_back(make(array));
     return inputs;
   };
-  std::vector<Trial> all;
-  if (needs_ties(program)) {
-    all.push_back(make_trial("small integers", for_each_array([&](std::size_t array) {
-                               return random_integers(precision, count, -2, 2, array);
-                             })));
-  }
-  all.push_back(
-      make_trial("random inputs", for_each_array([&](std::size_t array) { return draw(array); })));
-  return all;
+  const auto hard = for_each_array(
+      [&](std::size_t array) { return hard_values(program, array, precision, count); });
+  const Reference repeating(program, precision, std::min(count, hard_period), hard);
+  return {
+      {.name = "hard values",
+       .inputs = hard,
+       .check = [repeating](const HostArray& output) { return repeating.check(output); }},
+      make_trial("random inputs", for_each_array([&](std::size_t array) { return draw(array); }))};
 }
 
 HostArray Expression::draw(std::size_t array) const {

@@ -94,11 +94,14 @@ std::vector<Trial> Gemm::trials() const {
 }
 
 std::optional<Problem::Twin> Gemm::twin() const {
-  if (std::abs(alpha) * 1024 >= std::max(1.0, std::abs(beta))) return std::nullopt;
+  // A term that is far smaller than another could be left out unseen.
+  const auto [least, most] = std::minmax({std::abs(alpha), 1.0, beta != 0 ? std::abs(beta) : 1});
+  if (least * 1024 >= most) return std::nullopt;
   Descriptor plain = *this;
   plain.alpha = 1;
   plain.beta = beta != 0 ? 1 : 0;
-  return Twin{std::make_shared<Gemm>(plain, input), "with alpha 1"};
+  return Twin{std::make_shared<Gemm>(plain, input),
+              beta != 0 ? "with alpha 1 and beta 1" : "with alpha 1"};
 }
 
 Trial Gemm::trial(std::string name, const Matrices& matrices) const {

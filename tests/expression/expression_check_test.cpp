@@ -77,6 +77,25 @@ TEST(Check, AnOverflowMayVanishInAFusedMultiplyAdd) {
   for (const double result : {inf, nan}) EXPECT_TRUE(admits("a-exp(b)", {inf, 100}, result));
 }
 
+TEST(Check, ReachesEveryClampTieAndFarBranch) {
+  const auto passes = [](const std::string& text, float (*kernel)(float)) {
+    for (const Trial& trial : Expression({"", parse(text)}, Precision::f32, 20'000).trials()) {
+      const HostArray output(trial.inputs[0].bytes());
+      std::ranges::transform(trial.inputs[0].as<float>(), output.as<float>().begin(), kernel);
+      try {
+        trial.check(output);
+      } catch (const WrongResult&) {
+        return false;
+      }
+    }
+    return true;
+  };
+  EXPECT_TRUE(passes("min(x,6000)", [](float x) { return std::min(x, 6000.0F); }));
+  EXPECT_FALSE(passes("min(x,6000)", [](float x) { return x; }));
+  EXPECT_FALSE(passes("x>0.5", [](float x) { return x >= 0.5F ? 1.0F : 0.0F; }));
+  EXPECT_FALSE(passes("abs(x)", [](float x) { return std::min(std::abs(x), 50.0F); }));
+}
+
 TEST(Check, ReportsOnlyTheCountersThatApply) {
   using testing::ElementsAre, testing::Pair;
   EXPECT_THAT(check_one({"", parse("a+1")}, {2}, 3),

@@ -127,18 +127,39 @@ TEST(RowCheck, NoticesTheUsualFaultsOfASoftmax) {
   }
 }
 
-TEST(RowCheck, NoticesAVarianceTakenInOnePass) {
-  const auto judge = [](bool in_one_pass) {
+TEST(RowCheck, NoticesAVarianceTakenInOnePassOrAWrongEpsilon) {
+  const auto judge = [](bool in_one_pass, float epsilon = 1e-5F) {
     return verdict(layer_norm(), 20, 768, [&](std::span<float> row) {
       const float mean = total(row) / 768;
       float squares = 0;
       for (const float x : row) squares += in_one_pass ? x * x : (x - mean) * (x - mean);
       const float variance = squares / 768 - (in_one_pass ? mean * mean : 0);
-      for (float& x : row) x = (x - mean) / std::sqrt(variance + 1e-5F);
+      for (float& x : row) x = (x - mean) / std::sqrt(variance + epsilon);
     });
   };
   EXPECT_EQ(judge(false), "");
   EXPECT_THAT(judge(true), HasSubstr("a large mean"));
+  EXPECT_THAT(judge(false, 0.9e-5F), HasSubstr("tiny values"));
+}
+
+TEST(RowCheck, NoticesALostBitAndASkippedFirstColumn) {
+  EXPECT_THAT(verdict(formula_of("x+sum(x)"), 20, 8192,
+                      [](std::span<float> row) {
+                        float sum = 0;
+                        for (const float x : row)
+                          sum += std::isfinite(x) && std::abs(x) < 2 && std::abs(x) > 0.5F
+                                     ? std::round(x * 1024) / 1024
+                                     : x;
+                        for (float& x : row) x += sum;
+                      }),
+              HasSubstr("a few terms"));
+  EXPECT_THAT(verdict(formula_of("x-amax(x)"), 20, 50'257,
+                      [](std::span<float> row) {
+                        const float most = std::accumulate(row.begin() + 1, row.end(), -INFINITY,
+                                                           std::ranges::max);
+                        for (float& x : row) x -= most;
+                      }),
+              HasSubstr("mostly -Inf"));
 }
 
 TEST(RowCheck, NoticesAMaximumThatDropsNan) {

@@ -85,6 +85,26 @@ TEST(UserFaults, AlphaHidesNothing) {
   }
 }
 
+TEST(UserFaults, ALargeAlphaHidesNoBiasAndASmallBetaNoC) {
+  const std::string bare = dot + "C(y, x) = alpha * sum;";
+  for (const auto& [first, second] :
+       {std::pair{"--bias", "--alpha=1e6"}, {"--beta=1e-6", "--alpha=1"}})
+    expect_verdicts({{bare, "wrong result"}, {dot + store, ""}},
+                    {"--shape=6x7x129", first, second});
+}
+
+TEST(UserFaults, AReadPastAnInputShowsEvenIfItIsMultipliedByZero) {
+  expect_verdicts({{dot + "sum += 0 * B(k, x);" + store, "nan"}, {dot + store, ""}},
+                  {"--shape=6x7x129"});
+}
+
+TEST(UserFaults, SmallValuesMayNotBeDropped) {
+  expect_verdicts(
+      {{"for (uint i = 0; i < k; ++i) if (fabs(A(y, i)) > 1e-5f) sum += A(y, i) * B(i, x);" + store,
+        "few terms"}},
+      {"--shape=8x8x4096"});
+}
+
 TEST(UserFaults, ACrashOrAnEndlessLoopCostsOnlyItsOwnRow) {
   const std::string endless = "for (volatile uint i = 0; i < k;) sum += i;";
   const Results results =

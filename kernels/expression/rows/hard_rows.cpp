@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numbers>
 #include <span>
 
 #include "common/arithmetic.hpp"
@@ -15,8 +16,20 @@
 namespace ladder::expression {
 namespace {
 
-enum class Hardship { whole, huge, offset, masked, sunken, void_row, nan, infinite, level };
-constexpr std::array<std::string_view, 9> names(Hardship /*tag*/) {
+enum class Hardship {
+  whole,
+  huge,
+  offset,
+  masked,
+  sunken,
+  void_row,
+  nan,
+  infinite,
+  level,
+  faint,
+  few
+};
+constexpr std::array<std::string_view, 11> names(Hardship /*tag*/) {
   return {"small integers",
           "values that overflow exp",
           "a large mean and a small variance",
@@ -25,7 +38,9 @@ constexpr std::array<std::string_view, 9> names(Hardship /*tag*/) {
           "all -Inf",
           "one NaN",
           "one +Inf",
-          "equal values"};
+          "equal values",
+          "tiny values",
+          "a few terms"};
 }
 constexpr std::size_t hardships = names(Hardship{}).size();
 
@@ -64,13 +79,21 @@ void harden(std::span<Real> row, Hardship hardship, std::size_t mark) {
       return;
     case Hardship::level:
       return change([](Real /*x*/) { return Real{2}; });
+    case Hardship::faint:
+      return change([](Real x) { return x / 1024; });
+    case Hardship::few:  // with full significands, and so few roundings that a lost bit shows
+      change(
+          [&](Real x) { return std::abs(x) * columns < 4 ? (std::abs(x) * columns + 4) / 7 : 0; });
+      row[mark] = std::numbers::sqrt2_v<Real>;
+      return;
   }
 }
 
-// The last column, the first, then anywhere.
+// The last column and the first by turns, then anywhere.
 std::size_t marked_column(std::size_t row, std::size_t columns) {
   const std::size_t turn = row / hardships;
-  return turn == 0 ? columns - 1 : (turn - 1) * 2'654'435'761U % columns;
+  if (turn >= 2) return turn * 2'654'435'761U % columns;
+  return row % 2 == 0 ? columns - 1 : 0;
 }
 
 }  // namespace

@@ -53,8 +53,10 @@ HostArray sparse_a(const Layout& layout, Precision precision, const Terms& terms
 #pragma omp parallel for if (layout.elements() > parallel_threshold)
   for (std::size_t row = 0; row < rows; ++row) {
     const Real* value = &values.as<Real>()[row * most_terms];
+    const double scale = row % 5 != 4 ? 1 : precision == Precision::f16 ? 0x1p-13 : 0x1p-20;
     for (const std::size_t place : terms.places(row)) {
-      a.as<Real>()[layout.index(row / layout.rows, row % layout.rows, place)] = *value++;
+      a.as<Real>()[layout.index(row / layout.rows, row % layout.rows, place)] =
+          static_cast<Real>(scale * *value++);
     }
   }
   return a;
