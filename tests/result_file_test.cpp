@@ -71,6 +71,13 @@ TEST(ResultFile, IsNeverAnInput) {
   }
 }
 
+TEST(ResultFile, IsNeverTheConsoleToo) {
+  const std::string path = scratch_path("both.json");
+  const Outcome outcome = in_shell("\"$@\" >" + path, {"--benchmark_out=" + path});
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.err, HasSubstr("is standard output too"));
+}
+
 TEST(ResultFile, IsFinishedThoughTheConsoleIsGone) {
   const std::string path = scratch_path("piped.json");
   for (const char* script :

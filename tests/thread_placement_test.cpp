@@ -30,6 +30,10 @@ TEST(ThreadPlacement, AWorkerGetsItsShareAndTheCallerKeepsEveryCpu) {
 TEST(ThreadPlacement, PoclIsAskedToBindUnlessTheUserHasChosen) {
   if (count_of_own_cpus() < sysconf(_SC_NPROCESSORS_ONLN)) GTEST_SKIP() << "a confined process";
   unsetenv("POCL_AFFINITY");
+  setenv("POCL_MAX_PTHREAD_COUNT", "9999", 1);
+  ask_pocl_to_bind_its_threads();
+  EXPECT_EQ(std::getenv("POCL_AFFINITY"), nullptr);
+  unsetenv("POCL_MAX_PTHREAD_COUNT");
   ask_pocl_to_bind_its_threads();
   EXPECT_STREQ(std::getenv("POCL_AFFINITY"), "1");
   setenv("POCL_AFFINITY", "0", 1);
