@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 #include "common/cpu/host.hpp"
@@ -25,10 +25,10 @@ bool forked_before_loading() noexcept {
   const int file = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
   const bool was_read = read(file, line.data(), line.size() - 1) > 0;
   close(file);
-  const char* after_name = std::strrchr(line.data(), ')');
-  unsigned flags = 0;
-  return was_read && std::sscanf(after_name, ") %*s %*s %*s %*s %*s %*s %u", &flags) == 1 &&
-         (flags & fork_no_exec) != 0;
+  // The flags are the seventh field after the name, which may hold anything.
+  const char* field = was_read ? std::strrchr(line.data(), ')') : nullptr;
+  for (int i = 0; i < 7 && field != nullptr; ++i) field = std::strchr(field + 1, ' ');
+  return field != nullptr && (std::strtoul(field, nullptr, 10) & fork_no_exec) != 0;
 }
 
 // OpenMP's threads do not survive a fork, and it would wait for them for ever.
