@@ -2,8 +2,10 @@ set(header ${PROJECT_SOURCE_DIR}/kernels/library/include/kernel_ladder.h)
 
 target_link_libraries(library_test PRIVATE kernel_ladder)
 add_library(pthreads_blas MODULE library/pthreads_blas.cpp)
-add_dependencies(preload_test pthreads_blas)
+add_library(eager_client MODULE library/eager_client.cpp)
+add_dependencies(preload_test pthreads_blas eager_client)
 target_compile_definitions(preload_test PRIVATE LIBRARY_PATH="$<TARGET_FILE:kernel_ladder>"
+  EAGER_CLIENT_PATH="$<TARGET_FILE:eager_client>"
   PTHREADS_BLAS_PATH="$<TARGET_FILE:pthreads_blas>" NETLIB_PATH="/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/blas")
 
 if(WITH_CUDA)

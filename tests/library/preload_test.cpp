@@ -133,6 +133,16 @@ assert os.wait()[1] == 0)",
   }
 }
 
+// The first one's GEMM searches the loaded libraries, which starts the second.
+TEST_F(Preload, TwoLibrariesMayMultiplyInTheirConstructors) {
+  const std::string copy = test::scratch_path("eager_copy.so");
+  std::filesystem::copy_file(EAGER_CLIENT_PATH, copy);
+  const auto outcome =
+      run({"timeout", "20", "env",
+           fmt::format("LD_PRELOAD={} {} {}", EAGER_CLIENT_PATH, copy, PRELOAD_PATH), "true"});
+  EXPECT_EQ(outcome.out + outcome.err, "128\n128\n");
+}
+
 // A parent's OpenMP threads are lost to its child, even one that is the first to load the library.
 TEST(LoadedLibrary, RunsSeriallyInAForkedChild) {
 #pragma omp parallel num_threads(2)

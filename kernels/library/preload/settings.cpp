@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 
 #include "kernels/library/preload/once.hpp"
 
@@ -27,14 +28,18 @@ std::string path_in(const char* name) {
 }
 
 bool forked = false;
+thread_local bool holds_making = false;  // across a fork
 
 // Before the program can change its folder, or fork.
 [[gnu::constructor]] void start() {
   settings();
-  pthread_atfork([] { making.lock(); }, [] { making.unlock(); },
+  pthread_atfork([] { holds_making = making.try_lock_for(patience); },
+                 [] {
+                   if (holds_making) making.unlock();
+                 },
                  [] {
                    forked = true;
-                   making.unlock();
+                   std::construct_at(&making);
                  });
 }
 
