@@ -101,8 +101,10 @@ TEST(UserFaults, AReadPastAnInputShowsEvenIfItIsMultipliedByZero) {
 TEST(UserFaults, SmallValuesMayNotBeDropped) {
   expect_verdicts(
       {{"for (uint i = 0; i < k; ++i) if (fabs(A(y, i)) > 1e-5f) sum += A(y, i) * B(i, x);" + store,
+        "few terms"},
+       {"for (uint i = 0; i < k; ++i) if (fabs(B(i, x)) > 1e-5f) sum += A(y, i) * B(i, x);" + store,
         "few terms"}},
-      {"--shape=8x8x4096"});
+      {"--shape=2x2x4096"});
 }
 
 TEST(UserFaults, ACrashOrAnEndlessLoopCostsOnlyItsOwnRow) {

@@ -1,6 +1,7 @@
 #include "kernels/gemm/check/few_terms.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "common/bulk_memory.hpp"
 #include "kernels/gemm/check/float64.hpp"
@@ -44,16 +45,35 @@ class Terms {
   HostArray shares_;
 };
 
+// Of a row of A or a column of B. Results would underflow in float16, or with a tiny alpha, whose
+// twin has 1.
+double scale_of(const Descriptor& gemm, std::size_t line) {
+  const bool has_room = gemm.precision != Precision::f16 && std::abs(gemm.alpha) >= 0x1p-20;
+  return has_room && line % 5 == 1 ? 0x1p-20 : 1;
+}
+
 template <class Real>
-HostArray sparse_a(const Layout& layout, Precision precision, const Terms& terms) {
+void scale_columns(const HostArray& b, const Layout& layout, const Descriptor& gemm) {
+#pragma omp parallel for if (layout.elements() > parallel_threshold)
+  for (std::size_t row = 0; row < layout.count * layout.rows; ++row) {
+    for (std::size_t column = 1; column < layout.columns; column += 5) {
+      Real& value = b.as<Real>()[layout.index(row / layout.rows, row % layout.rows, column)];
+      value = static_cast<Real>(scale_of(gemm, column) * value);
+    }
+  }
+}
+
+template <class Real>
+HostArray sparse_a(const Layout& layout, const Descriptor& gemm, const Terms& terms) {
   const std::size_t rows = layout.count * layout.rows;
-  const HostArray values = random_significands(precision, rows * most_terms, 1, seed_of(Role::a));
+  const HostArray values =
+      random_significands(gemm.precision, rows * most_terms, 1, seed_of(Role::a));
   HostArray a(layout.elements() * sizeof(Real));
   fill_in_parallel(a.as(), std::byte{0});
 #pragma omp parallel for if (layout.elements() > parallel_threshold)
   for (std::size_t row = 0; row < rows; ++row) {
     const Real* value = &values.as<Real>()[row * most_terms];
-    const double scale = row % 5 != 4 ? 1 : precision == Precision::f16 ? 0x1p-13 : 0x1p-20;
+    const double scale = scale_of(gemm, row);
     for (const std::size_t place : terms.places(row)) {
       a.as<Real>()[layout.index(row / layout.rows, row % layout.rows, place)] =
           static_cast<Real>(scale * *value++);
@@ -69,12 +89,15 @@ FewTerms::FewTerms(const Descriptor& gemm) {
   const Terms terms(count * gemm.m, gemm.k);
   matrices = make_matrices(gemm, [&](Role role, const Layout& layout) {
     if (role == Role::a) {
-      return with_element(gemm.precision, [&]<class Real>() {
-        return sparse_a<Real>(layout, gemm.precision, terms);
-      });
+      return with_element(gemm.precision,
+                          [&]<class Real>() { return sparse_a<Real>(layout, gemm, terms); });
     }
     const double sign = role == Role::b ? gemm.alpha : role == Role::c ? gemm.beta : 1;
-    return random_significands(gemm.precision, layout.elements(), sign, seed_of(role));
+    HostArray values = random_significands(gemm.precision, layout.elements(), sign, seed_of(role));
+    if (role == Role::b)
+      with_element(gemm.precision,
+                   [&]<class Real>() { scale_columns<Real>(values, layout, gemm); });
+    return values;
   });
   product = term_by_term(gemm, matrices, [&](std::size_t matrix, std::size_t row) {
     return terms.places(matrix % count * gemm.m + row);
