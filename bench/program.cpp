@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 
 #include "bench/cli/environment.hpp"
 #include "bench/cli/flags.hpp"
@@ -63,6 +64,12 @@ std::string why_no_row(const Settings& settings, const Problems& problems, bool 
 }
 
 bool run_rows(Settings settings) {
+  const auto place = [](const std::filesystem::path& path) {
+    return weakly_canonical(absolute(path));
+  };
+  if (!settings.tune_path.empty() && !settings.out_path.empty() &&
+      place(settings.tune_path) == place(settings.out_path))
+    throw BadRequest("--tune and --benchmark_out need a file each");
   const std::string their_ladders = naming_flag("kernel", [&] {
     return user::add_kernel_files(settings.kernel_files, settings.request.options.contains("expr"));
   });

@@ -42,13 +42,16 @@ std::string figures(const Run& run, bool one_time_unit) {
   const auto spread = [&](double share) {
     return as(share < 1 ? "{:.1f}%" : "{:.0f}%", 100)(share);
   };
+  const auto times = [&](double ratio) {
+    return as(ratio < 99.95 ? "{:#.3g}x" : "{:.0f}x")(ratio);
+  };
   // A spread across repetitions means something only for the time.
   if (run.aggregate_name == "cv") return fmt::format("{:>9}", cell("median_s", as("{:.2f}%", 100)));
   if (run.aggregate_name == "stddev") return fmt::format("{:>9}", cell("median_s", time));
   return fmt::format(columns, cell("median_s", time), cell("noise", spread),
                      run.counters.contains("flops") ? cell("flops", in("FLOP/s"))
                                                     : cell("bytes_per_second", in("B/s")),
-                     cell("peak_fraction", as("{:.0f}%", 100)), cell("speedup", as("{:#.3g}x")),
+                     cell("peak_fraction", as("{:.0f}%", 100)), cell("speedup", times),
                      cell("error", as("{:.1e}")), cell("end_to_end_s", time));
 }
 
