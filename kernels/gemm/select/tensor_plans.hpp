@@ -6,9 +6,7 @@
 namespace ladder::gemm {
 
 Plans mma_plans(const Descriptor& gemm, const DeviceInfo& device, bool dmma);
-Plans tiled_dmma_plans(const Descriptor& gemm, const DeviceInfo& device);
 Plans wgmma_plans(const Descriptor& gemm, const DeviceInfo& device);
-Plans tensor_plans(const Descriptor& gemm, const DeviceInfo& device);
 Plans fused_plans(const Descriptor& gemm, const DeviceInfo& device);
 
 }  // namespace ladder::gemm
