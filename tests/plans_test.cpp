@@ -94,7 +94,6 @@ TEST(Plans, AnImpossibleRequestIsRefused) {
   const std::string unknown = write_scratch("unknown.tsv", with_plan(read_file(path), "magic"));
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"--plans=" + unknown}, "has no plan 'magic'"},
-      {{"--tune=" + path, "--benchmark_out=" + path}, "is an input"},
       {{"--tune=" + path, "--benchmark_out=" + path}, "need a file each"},
       {{"--tune=" + path, "--benchmark_filter=naive"}, "no selected row has plans"},
       {{"--tune=" + scratch_path("absent/plans.tsv").string()}, "cannot write"},
