@@ -29,6 +29,20 @@ TEST(FitSelector, MovesOnlyTheConstantsThatTheTimesDetermine) {
   EXPECT_EQ(split(outcome.out, '\n').size(), split(committed, '\n').size());
 }
 
+TEST(FitSelector, CanKeepToOneKernelsConstants) {
+  const std::string committed = read_file(SOURCE_PATH "/kernels/gemm/select/hopper.inc");
+  std::string times = "cuda 90 132 232448 1024 NVIDIA H200\n";
+  for (int i = 0; i < 20; ++i)
+    times += "1 64 64 64 0 0 0 0 64 64 64 none f16\n\t30 wgmma 64x64, cluster 1x1\n";
+  const std::string path = write_scratch("times.txt", times);
+  const Outcome outcome = run({FIT_SELECTOR_PATH, "fit", path, "tensor_start"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_GT(constant(outcome.out, "tensor_start"), 20);
+  EXPECT_EQ(constant(outcome.out, "tensor_tile"), constant(committed, "tensor_tile"));
+  EXPECT_THAT(run({FIT_SELECTOR_PATH, "fit", path, "tensr"}).err,
+              HasSubstr("no constant starts with 'tensr'"));
+}
+
 TEST(FitSelector, NamesWhatItCannotRead) {
   const std::string device = "cuda 90 132 232448 1024 NVIDIA H200\n";
   for (const auto& [times, cause] : std::vector<std::pair<std::string, std::string>>{

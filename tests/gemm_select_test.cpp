@@ -37,9 +37,16 @@ void expect_valid(const MmaPlan& plan, const Descriptor& gemm) {
 
 void expect_valid(const WgmmaPlan& plan, const Descriptor& gemm) {
   expect_to_cover_k(gemm, plan.k_splits, plan.depth);
-  EXPECT_EQ(plan.depth * element_bytes(gemm.precision) % 128, 0);
-  EXPECT_EQ(plan.tile_n * element_bytes(gemm.precision) % 128, 0);
-  EXPECT_TRUE(gemm.precision != Precision::f32 || plan.tile_n <= 128);
+  EXPECT_EQ(plan.depth % 32, 0);
+  EXPECT_TRUE(plan.tile_n % 32 == 0 && plan.tile_n <= 128);
+}
+
+void expect_valid(const TensorPlan& plan, const Descriptor& gemm) {
+  expect_to_cover_k(gemm, plan.k_splits, plan.depth);
+  EXPECT_EQ(plan.depth % 64, 0);
+  const bool by_boxes = !plan.swapped || (gemm.trans_a && !plan.copies(gemm, false));
+  EXPECT_EQ(plan.ring.tile_n % (by_boxes ? 64 : 8 * plan.ring.cluster_m), 0);
+  EXPECT_LE(plan.ring.tile_n, 256);
 }
 
 void expect_valid(const FusedPlan& plan, const Descriptor& gemm) {
@@ -90,6 +97,26 @@ TEST(Select, GivesEachKindOfShapeItsTensorCoreKernel) {
   EXPECT_EQ(kernel_for({100, 100, 100}, Math::mma), "mma");
   EXPECT_EQ(chosen<MmaPlan>({100, 100, 100}, Math::split).k_splits, 1);
   EXPECT_GT(chosen<MmaPlan>({3, 5, 1'000'000}, Math::split).k_splits, 50);
+}
+
+TEST(Select, GivesFewRowsNarrowTilesWithBAsTheTallOperand) {
+  const auto plan = chosen<TensorPlan>({.m = 20, .n = 8192, .k = 1024, .precision = Precision::f16},
+                                       Math::tensor);
+  EXPECT_TRUE(plan.swapped);
+  EXPECT_LE(plan.ring.tile_n, 24);
+}
+
+// A stored plan names one by its label.
+TEST(Select, StillOffersTheTensorPlansOfFormat1) {
+  for (const Precision precision : {Precision::tf32, Precision::f16}) {
+    std::vector<std::string> labels;
+    for (const Plan& plan :
+         candidates({.m = 50, .n = 2304, .k = 768, .precision = precision}, h100(), Math::tensor))
+      labels.push_back(label_of(plan));
+    EXPECT_THAT(labels, testing::IsSupersetOf({"wgmma 128x64, cluster 1x1, split-K 3",
+                                               "wgmma 128x192, cluster 2x1",
+                                               "wgmma 128x256, cluster 1x2"}));
+  }
 }
 
 TEST(Select, KeepsDmmaFromCardsWithWeakFp64) {
@@ -153,7 +180,9 @@ TEST(Select, GivesShortSumsTilesThatFillTheDevice) {
 
 TEST(Select, GivesDoublesLargeTilesWhoseSumsFitInRegisters) {
   const Descriptor gemm{.m = 5000, .n = 5000, .k = 5000, .precision = Precision::f64};
-  const Tiling tiling = chosen<PipelinedPlan>(gemm, Math::fma).tiling;
+  DeviceInfo device = h100();
+  device.backend = Backend::opencl;
+  const Tiling tiling = chosen<PipelinedPlan>(gemm, Math::fma, device).tiling;
   EXPECT_GE(tiling.m * tiling.n, 64 * 128);
   EXPECT_EQ(tiling.item_m * tiling.item_n, 64);
 }

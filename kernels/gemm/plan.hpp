@@ -11,13 +11,16 @@
 #include "kernels/gemm/fma/skinny.hpp"
 #include "kernels/gemm/fma/small_k.hpp"
 #include "kernels/gemm/sm80/mma.hpp"
+#include "kernels/gemm/sm80/tiled_dmma.hpp"
 #include "kernels/gemm/sm90/fused.hpp"
+#include "kernels/gemm/sm90/ozaki/plan.hpp"
+#include "kernels/gemm/sm90/tensor.hpp"
 #include "kernels/gemm/sm90/wgmma.hpp"
 
 namespace ladder::gemm {
 
 using Plan = std::variant<PipelinedPlan, SkinnyPlan, SmallKPlan, DirectPlan, PanelsPlan, MmaPlan,
-                          WgmmaPlan, FusedPlan, cpu::Plan>;
+                          TiledDmmaPlan, WgmmaPlan, FusedPlan, TensorPlan, OzakiPlan, cpu::Plan>;
 using Plans = std::vector<Plan>;
 
 // It names the plan among a problem's candidates, and starts with the kernel's name.

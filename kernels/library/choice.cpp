@@ -38,8 +38,7 @@ const StoredPlans* plans_in_use() { return stored_plans; }
 
 gemm::Plans ranked_plans(const Signature& signature, const DeviceInfo& device) {
   const gemm::Descriptor gemm = signature.descriptor();
-  const bool splits =
-      signature.split && gemm.precision == Precision::f32 && !gemm::mma_obstacle(device);
+  const bool splits = signature.split && !gemm::mma_obstacle(device);
   gemm::Plans plans = candidates(gemm, device, splits ? gemm::Math::split : gemm::Math::fma);
   if (signature.stored_plans == nullptr) return plans;
 

@@ -56,7 +56,11 @@ std::vector<Ceiling> arithmetic_ceilings(Arithmetic arithmetic, Precision precis
   const Ceiling fma{
       std::make_shared<Fma>(device.is_gpu ? Fma::gpu_granules : Fma::cpu_granules, precision)};
   // Emulation turns to FMA on some shapes, and on some cards that is the faster.
-  if (arithmetic == Arithmetic::emulated) return {fma, {tensor.problem, 1.0 / 3}};
+  if (arithmetic == Arithmetic::emulated && precision == Precision::f32)
+    return {fma, {tensor.problem, 1.0 / 3}};
+  // Fourteen INT8 products, at twice the rate of FP16's.
+  if (arithmetic == Arithmetic::emulated)
+    return {tensor, {std::make_shared<Tensor>(Precision::f16), 1.0 / 7}};
   // The tensor cores' float64 is true float64, so it is the limit for every kernel.
   if (precision == Precision::f64 && device.compute_capability >= 80) return {fma, tensor};
   return {fma};

@@ -62,7 +62,7 @@ TEST(SplitBuilds, ForBatchesWithStridesAndAnActivation) {
   EXPECT_THAT(kernels(3, 8, 8, 50'000), ElementsAre("mma", "split_k"));
   EXPECT_THAT(kernels(9000, 8, 8, 8), ElementsAre("direct"));
   EXPECT_THAT(kernels(2, 64, 64, 50'000, Precision::f16),
-              ElementsAre("realign", "wgmma", "split_k"));
+              ElementsAre("realign", "tensor", "split_k"));
 }
 
 TEST(SplitBuilds, ForAmpereAndAda) {
@@ -76,13 +76,38 @@ TEST(SplitBuilds, OnlyPlainKernelsForASmallK) {
   EXPECT_THAT(prepare("split", Gemm({512, 512, 31})).kernels, ElementsAre("small_k"));
 }
 
+TEST(TunedBuilds, ForFloat64OnTheTensorCoresOfHopperOnly) {
+  const Gemm gemm({.m = 2047, .n = 2048, .k = 2049, .precision = Precision::f64});
+  EXPECT_THAT(prepare("tuned", gemm).kernels, ElementsAre("tiled_dmma"));
+  EXPECT_THAT(prepare("tuned", gemm, 89).kernels, ElementsAre("pipelined"));
+}
+
+TEST(SplitBuilds, ForFloat64OnlyPastTheCrossover) {
+  const Gemm large({.m = 4097, .n = 4095, .k = 4093, .beta = 1, .precision = Precision::f64});
+  const Built built = prepare("split", large);
+  EXPECT_THAT(built.kernels,
+              ElementsAre("residues", "verdict", "products", "reconstruct", "tiled_dmma"));
+  EXPECT_LT(built.workspace_bytes, large.bytes_moved() * 3 / 2);
+  const Gemm shallow({.m = 4096, .n = 4096, .k = 256, .precision = Precision::f64});
+  EXPECT_THAT(prepare("split", shallow).kernels, ElementsAre("tiled_dmma"));
+}
+
 TEST(TensorBuilds, AndCopiesOnlyWhatItCannotReadInPlace) {
-  const auto kernels = [](std::size_t k, Precision precision) {
-    return prepare("tensor", Gemm({.m = 2048, .n = 2048, .k = k, .precision = precision})).kernels;
+  const auto kernels = [](std::size_t k, Precision precision, bool trans_a = false,
+                          bool trans_b = false) {
+    return prepare("tensor", Gemm({.m = 2048,
+                                   .n = 2048,
+                                   .k = k,
+                                   .trans_a = trans_a,
+                                   .trans_b = trans_b,
+                                   .precision = precision}))
+        .kernels;
   };
-  EXPECT_THAT(kernels(2048, Precision::f16), ElementsAre("wgmma"));
-  EXPECT_THAT(kernels(2047, Precision::bf16), ElementsAre("realign", "wgmma"));
-  EXPECT_THAT(kernels(2048, Precision::tf32), ElementsAre("realign", "wgmma"));
+  EXPECT_THAT(kernels(2048, Precision::f16), ElementsAre("tensor"));
+  EXPECT_THAT(kernels(2047, Precision::bf16), ElementsAre("realign", "tensor"));
+  EXPECT_THAT(kernels(2048, Precision::tf32), ElementsAre("tensor"));
+  EXPECT_THAT(kernels(2048, Precision::tf32, true, true), ElementsAre("tensor"));
+  EXPECT_THAT(kernels(2048, Precision::tf32, true), ElementsAre("realign", "tensor"));
 }
 
 TEST(TensorBuilds, ItsCeiling) {

@@ -216,13 +216,23 @@ INSTANTIATE_TEST_SUITE_P(Long, TensorKernel,
                                               FusedPlan{false, 104, 2, 1, 4512}}));
 
 INSTANTIATE_TEST_SUITE_P(Float16, TensorKernel,
-                         testing::ValuesIn(cases({280, 328, 200}, {WgmmaPlan{192, 2, 1, 1, 256}},
+                         testing::ValuesIn(cases({280, 328, 200},
+                                                 {TensorPlan{{128, 192, 2, 1}, false, 1, 256},
+                                                  TensorPlan{{64, 256, 1, 2}, false, 1, 256},
+                                                  TensorPlan{{64, 64, 1, 2}, true, 1, 256}},
                                                  Precision::f16)));
 INSTANTIATE_TEST_SUITE_P(Bfloat16, TensorKernel,
-                         testing::ValuesIn(cases({277, 203, 200}, {WgmmaPlan{64, 1, 2, 2, 128}},
+                         testing::ValuesIn(cases({277, 203, 201},
+                                                 {TensorPlan{{128, 64, 1, 2}, false, 2, 128},
+                                                  TensorPlan{{64, 24, 1, 1}, true, 2, 128},
+                                                  TensorPlan{{128, 48, 2, 1}, true, 1, 256}},
                                                  Precision::bf16)));
 INSTANTIATE_TEST_SUITE_P(Tf32, TensorKernel,
-                         testing::ValuesIn(cases({277, 204, 200}, {WgmmaPlan{256, 1, 1, 1, 256}},
+                         testing::ValuesIn(cases({276, 204, 200},
+                                                 {TensorPlan{{128, 256, 1, 1}, false, 1, 256},
+                                                  TensorPlan{{64, 64, 1, 2}, false, 2, 128},
+                                                  TensorPlan{{128, 256, 2, 1}, true, 1, 256},
+                                                  TensorPlan{{64, 24, 1, 2}, true, 2, 128}},
                                                  Precision::tf32)));
 
 // Each kernel on random layouts, with and without split-K. The sizes are aligned in two of three.
@@ -238,9 +248,10 @@ TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
       {WgmmaPlan{64, 1, 2, 3, 128}, Precision::f32},
       {FusedPlan{true, 56, 3, 1, 128}, Precision::f32},
       {FusedPlan{false, 128, 1, 2, 192}, Precision::f32},
-      {WgmmaPlan{128, 1, 1, 1, 384}, Precision::f16},
-      {WgmmaPlan{64, 2, 1, 2, 192}, Precision::bf16},
-      {WgmmaPlan{128, 1, 2, 1, 384}, Precision::tf32}};
+      {TensorPlan{{128, 128, 1, 1}, false, 1, 384}, Precision::f16},
+      {TensorPlan{{64, 64, 2, 1}, true, 2, 192}, Precision::bf16},
+      {TensorPlan{{128, 128, 1, 2}, false, 1, 384}, Precision::tf32},
+      {TensorPlan{{128, 40, 1, 1}, true, 1, 384}, Precision::tf32}};
   const auto& [plan, precision] = plans[GetParam() % plans.size()];
   std::mt19937 random(GetParam());
   Descriptor descriptor = test::random_descriptor(random, 4);
@@ -271,7 +282,7 @@ TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
   EXPECT_EQ(prepared.counters().contains("second_tier"), std::holds_alternative<WgmmaPlan>(plan));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, AnyLayout, testing::Range(0, 72));
+INSTANTIATE_TEST_SUITE_P(Seeds, AnyLayout, testing::Range(0, 80));
 
 TEST(TensorKernels, TakeABatchWhoseMatricesStartAtEveryAlignment) {
   Device* device = test::device_of(Backend::cuda);

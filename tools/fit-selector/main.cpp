@@ -8,7 +8,6 @@
 #include "common/notice.hpp"
 #include "common/numbers.hpp"
 #include "kernels/gemm/select/fitted.hpp"
-#include "kernels/gemm/select/select.hpp"
 #include "tools/fit-selector/timings.hpp"
 
 namespace ladder::gemm {
@@ -85,25 +84,46 @@ void report(std::string_view when, const Timings& timings) {
          when, std::exp(logs / static_cast<double>(timings.contests.size())), worst);
 }
 
+std::vector<Constant> starting_with(const std::vector<Constant>& all,
+                                    std::span<const std::string> prefixes) {
+  std::vector<Constant> some;
+  for (const std::string& prefix : prefixes) {
+    const std::size_t before = some.size();
+    std::ranges::copy_if(all, std::back_inserter(some), [&](const Constant& constant) {
+      return std::string_view(constant.name).starts_with(prefix);
+    });
+    if (some.size() == before) throw BadRequest("no constant starts with '" + prefix + "'");
+  }
+  return some;
+}
+
 void run(std::span<const std::string> words) {
+  constexpr auto usage =
+      "usage: fit-selector time cpu|cuda [PRECISION...] SEED... >TIMES, or "
+      "fit-selector fit TIMES [PREFIX...] >FILE.inc";
   if (words.size() >= 3 && words[0] == "time" && words[1] != "opencl") {
+    std::vector<Precision> precisions;
     std::vector<std::uint32_t> seeds;
-    for (const std::string& seed : words.subspan(2))
-      seeds.push_back(parse_number<std::uint32_t>(seed, 0, UINT32_MAX));
+    for (const std::string& word : words.subspan(2)) {
+      if (word.contains('f'))
+        precisions.push_back(parse_name<Precision>(word));
+      else
+        seeds.push_back(parse_number<std::uint32_t>(word, 0, UINT32_MAX));
+    }
+    if (seeds.empty()) throw BadRequest(usage);
+    if (precisions.empty()) precisions = {Precision::f32};
     const Survey found = survey(parse_name<Backend>(words[1]));
     if (found.devices.empty()) throw BadRequest(found.absence);
-    return print_timings(time_plans(choose_device(found.devices), seeds));
+    return print_timings(time_plans(choose_device(found.devices), precisions, seeds));
   }
-  if (words.size() != 2 || words[0] != "fit")
-    throw BadRequest(
-        "usage: fit-selector time cpu|cuda SEED... >TIMES, or fit-selector fit TIMES >FILE.inc");
+  if (words.size() < 2 || words[0] != "fit") throw BadRequest(usage);
 
   const Timings timings = read_timings(words[1]);
   const std::vector<Constant> constants = constants_of(timings.device);
   report("Before", timings);
-  fit(timings, constants);
+  fit(timings, words.size() == 2 ? constants : starting_with(constants, words.subspan(2)));
   report("After", timings);
-  fmt::print("// Written by fit-selector, from times on: {}\n", timings.device.name);
+  fmt::print("// Written by fit-selector. docs/plans.md names the times.\n");
   for (const Constant& constant : constants)
     fmt::print("FITTED({}, {:.4g})\n", constant.name, constant.value);
 }

@@ -6,7 +6,6 @@
 #include "common/backends.hpp"
 #include "common/statistics.hpp"
 #include "common/thread_placement.hpp"
-#include "kernels/gemm/select/select.hpp"
 #include "kernels/gemm/sweep.hpp"
 #include "kernels/inputs.hpp"
 #include "tools/fit-selector/timings.hpp"
@@ -28,7 +27,9 @@ std::vector<Descriptor> problems_of(std::uint32_t seed) {
 
 Contest likeliest(const Descriptor& gemm, const DeviceInfo& device, Math math) {
   constexpr double longest_us = 5000;
-  const std::size_t most_of_a_kernel = math == Math::fma ? 3 : 4;
+  const std::size_t most_of_a_kernel = gemm.precision != Precision::f32 ? 8
+                                       : math == Math::fma              ? 3
+                                                                        : 4;
   const Plans plans = candidates(gemm, device, math);
   const double limit = std::min(longest_us, 1.6 * expected_us(plans.at(0), gemm, device));
   Contest contest{gemm};
@@ -41,11 +42,12 @@ Contest likeliest(const Descriptor& gemm, const DeviceInfo& device, Math math) {
 }
 
 // Random, and long enough for every problem.
-Operands shared_operands(Device& device, const std::vector<Contest>& contests) {
+Operands shared_operands(Device& device, Precision precision,
+                         const std::vector<Contest>& contests) {
   std::size_t longest = 0;
   for (const auto& [gemm, timings] : contests)
     longest = std::max({longest, gemm.a().extent(), gemm.b().extent(), gemm.c().extent()});
-  const HostArray values = random_array(Precision::f32, longest, Distribution::uniform, 1);
+  const HostArray values = random_array(precision, longest, Distribution::uniform, 1);
   const auto buffer = [&] {
     Buffer filled = device.allocate(values.bytes());
     device.upload(filled, values.as());
@@ -65,12 +67,14 @@ double median_us(Device& device, const Launch& launch) {
 
 }  // namespace
 
-Timings time_plans(const DeviceInfo& info, const std::vector<std::uint32_t>& seeds) {
+Timings time_plans(const DeviceInfo& info, const std::vector<Precision>& precisions,
+                   const std::vector<std::uint32_t>& seeds) {
   std::vector<Contest> contests;
   for (const std::uint32_t seed : seeds) {
-    for (const Descriptor& gemm : problems_of(seed)) {
-      contests.push_back(likeliest(gemm, info, Math::fma));
-      if (info.is_gpu) contests.push_back(likeliest(gemm, info, Math::split));
+    for (auto [index, gemm] : std::views::enumerate(problems_of(seed))) {
+      gemm.precision = precisions[index % precisions.size()];
+      for (const Math math : maths_of(gemm.precision, info))
+        contests.push_back(likeliest(gemm, info, math));
     }
   }
   std::erase_if(contests, [](const Contest& contest) { return contest.timings.empty(); });
@@ -78,17 +82,21 @@ Timings time_plans(const DeviceInfo& info, const std::vector<std::uint32_t>& see
   // Compiling is most of the wait. Each thread opens the device, which then keeps its kernels.
   std::vector<std::unique_ptr<Device>> devices(omp_get_max_threads());
   for (auto& device : devices) device = open_device(info);
-  const Operands operands = shared_operands(*devices[0], contests);
+  std::map<Precision, Operands> all;
+  for (const Precision precision : precisions)
+    all[precision] = shared_operands(*devices[0], precision, contests);
   std::vector<Device*> compiled_by(contests.size());
 #pragma omp parallel for schedule(dynamic)
   for (std::size_t i = 0; i < contests.size(); ++i) {
     compiled_by[i] = devices[omp_get_thread_num()].get();
     for (const Timing& timing : contests[i].timings)
-      prepare_plan(timing.plan, contests[i].gemm, *compiled_by[i], operands);
+      prepare_plan(timing.plan, contests[i].gemm, *compiled_by[i],
+                   all.at(contests[i].gemm.precision));
   }
 
   spread_openmp_threads(devices.size());
   for (const auto& [contest, device] : std::views::zip(contests, compiled_by)) {
+    const Operands& operands = all.at(contest.gemm.precision);
     for (auto& [plan, microseconds] : contest.timings)
       microseconds = median_us(*device, prepare_plan(plan, contest.gemm, *device, operands).launch);
   }

@@ -10,7 +10,6 @@
 #include "common/names.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
-#include "kernels/gemm/select/select.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -48,7 +47,11 @@ Descriptor read_problem(std::istream& line) {
                            gemm.beta, gemm.bias));
   for (Storage* storage : {&gemm.a_storage, &gemm.b_storage, &gemm.c_storage})
     read_into(line, std::tie(storage->stride.emplace()));
-  gemm.activation = parse_name<Activation>(rest_of(line));
+  std::string activation;
+  read_into(line, std::tie(activation));
+  gemm.activation = parse_name<Activation>(activation);
+  if (const std::string precision = rest_of(line); !precision.empty())
+    gemm.precision = parse_name<Precision>(precision);
   if (gemm.results() * gemm.k == 0) throw BadRequest("a size must be positive");
   gemm.validate();
   return gemm;
@@ -59,7 +62,7 @@ void read_timing(std::istream& line, Contest& contest, const DeviceInfo& device)
   read_into(line, std::tie(microseconds));
   if (microseconds <= 0) throw BadRequest("a time must be positive");
   const std::string label = rest_of(line);
-  for (const Math math : {Math::fma, device.is_gpu ? Math::split : Math::fma}) {
+  for (const Math math : maths_of(contest.gemm.precision, device)) {
     const Plans plans = candidates(contest.gemm, device, math);
     const auto found = std::ranges::find(plans, label, label_of);
     if (found != plans.end()) return contest.timings.push_back({*found, microseconds});
@@ -68,14 +71,21 @@ void read_timing(std::istream& line, Contest& contest, const DeviceInfo& device)
 
 }  // namespace
 
+std::vector<Math> maths_of(Precision precision, const DeviceInfo& device) {
+  if (precision == Precision::f32 && device.is_gpu) return {Math::fma, Math::split};
+  if (precision == Precision::f32 || precision == Precision::f64) return {Math::fma};
+  if (!device.is_gpu) throw BadRequest("a CPU has only f32 and f64");
+  return {Math::tensor};
+}
+
 void print_timings(const Timings& timings) {
   const DeviceInfo& device = timings.device;
   fmt::print("{} {} {}\n", name_of(device.backend), fmt::join(numbers_of(device), " "),
              device.name);
   for (const auto& [gemm, plans] : timings.contests) {
-    fmt::print("{:d} {:d} {:d} {:d} {:d} {:d} {} {:d} {} {} {} {}\n", gemm.batch, gemm.m, gemm.n,
+    fmt::print("{:d} {:d} {:d} {:d} {:d} {:d} {} {:d} {} {} {} {} {}\n", gemm.batch, gemm.m, gemm.n,
                gemm.k, gemm.trans_a, gemm.trans_b, gemm.beta, gemm.bias, gemm.a().stride,
-               gemm.b().stride, gemm.c().stride, name_of(gemm.activation));
+               gemm.b().stride, gemm.c().stride, name_of(gemm.activation), name_of(gemm.precision));
     for (const auto& [plan, microseconds] : plans)
       fmt::print("\t{:.4g} {}\n", microseconds, label_of(plan));
   }

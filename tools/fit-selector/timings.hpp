@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "kernels/gemm/plan.hpp"
+#include "kernels/gemm/select/select.hpp"
 
 namespace ladder::gemm {
 
@@ -24,8 +24,13 @@ struct Timings {
   std::vector<Contest> contests;
 };
 
-// Times each kernel's likeliest plans on those seeds' sweeps.
-Timings time_plans(const DeviceInfo& info, const std::vector<std::uint32_t>& seeds);
+// The kinds of plans that compete in a precision.
+std::vector<Math> maths_of(Precision precision, const DeviceInfo& device);
+
+// Times each kernel's likeliest plans on those seeds' sweeps, whose problems take the precisions in
+// turn.
+Timings time_plans(const DeviceInfo& info, const std::vector<Precision>& precisions,
+                   const std::vector<std::uint32_t>& seeds);
 
 void print_timings(const Timings& timings);
 // Without the plans that the selector does not offer here, such as those of another instruction

@@ -28,7 +28,9 @@ RATINGS = {
 
 
 def _limits(row: Row, key: Key, rating: Rating) -> dict[str, float]:
-    limits = {"flops": rating.flops["f16"] / 3 if row.emulated else rating.flops[key.precision]}
+    # Three products of FP16, or fourteen of INT8 at twice its rate.
+    emulated = rating.flops["f16"] / (7 if key.precision == "f64" else 3)
+    limits = {"flops": emulated if row.emulated else rating.flops[key.precision]}
     if round((row.get("bytes_per_second") or 0) * row.time) >= _LEAST_BYTES:
         limits["bytes_per_second"] = rating.bytes_per_second
     return limits

@@ -5,8 +5,7 @@
 namespace ladder::gemm {
 
 Source tensor_source(const std::string& file, const Descriptor& gemm, Defines defines) {
-  defines.insert({{"FLOAT32", gemm.precision == Precision::f32},
-                  {"A_ALIGNED", is_aligned(gemm.a(), gemm.precision)},
+  defines.insert({{"A_ALIGNED", is_aligned(gemm.a(), gemm.precision)},
                   {"B_ALIGNED", is_aligned(gemm.b(), gemm.precision)},
                   {"READS_C", gemm.beta != 0},
                   {"HAS_BIAS", gemm.bias},

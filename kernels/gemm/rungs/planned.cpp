@@ -12,6 +12,7 @@ namespace {
 Obstacle obstacle(const Gemm& gemm, const DeviceInfo& device, Math math) {
   if (math == Math::tensor)
     return gemm.k == 0 ? "a tensor map cannot be empty" : wgmma_obstacle(device);
+  if (math == Math::split && gemm.precision == Precision::f64) return wgmma_obstacle(device);
   if (math != Math::fma) return mma_obstacle(device);
   if (!device.is_gpu || !candidates(gemm, device, math).empty()) return std::nullopt;
   return "no tiling fits the device's work-groups and local memory";
@@ -43,12 +44,13 @@ bool add_rung(Math math, VariantInfo info) {
   return add_variant(std::move(variant));
 }
 
-bool add_emulation(Math math, std::string name, std::string idea, int step, Backend backend) {
+bool add_emulation(Math math, std::string name, std::string idea, int step, Backend backend,
+                   std::vector<Precision> precisions = {Precision::f32}) {
   return add_rung(math, {.name = std::move(name),
                          .idea = std::move(idea),
                          .step = step,
                          .backends = {backend},
-                         .precisions = {Precision::f32},
+                         .precisions = std::move(precisions),
                          .arithmetic = Arithmetic::emulated});
 }
 
@@ -66,9 +68,10 @@ const bool registered =
     add_emulation(Math::mma, "mma", mma_idea, 70, Backend::cuda) &&
     // OpenCL cannot reach wgmma, so there that is the top of the ladder.
     add_emulation(Math::mma, "split", mma_idea, 70, Backend::opencl) &&
-    add_emulation(Math::split, "split",
-                  "three FP16 products of scaled halves, on Hopper's asynchronous tensor cores", 80,
-                  Backend::cuda) &&
+    add_emulation(
+        Math::split, "split",
+        "products of FP16 halves, or of INT8 residues, on Hopper's asynchronous tensor cores", 80,
+        Backend::cuda, {Precision::f32, Precision::f64}) &&
     add_rung(Math::tensor, {.name = "tensor",
                             .idea = "Hopper's asynchronous tensor cores, adding in float32",
                             .step = 80,

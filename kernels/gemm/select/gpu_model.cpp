@@ -5,6 +5,7 @@
 
 #include "common/arithmetic.hpp"
 #include "kernels/gemm/select/fitted.hpp"
+#include "kernels/gemm/sm90/ozaki/passes.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -169,24 +170,92 @@ double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& de
          mma_result * warps * area + reduction_time(gemm, device, plan.k_splits);
 }
 
+double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
+  const std::size_t blocks = per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device);
+  const double waves = real(ceil_div(blocks, plan.resident()));
+  const double area = real(plan.tile_m * plan.tile_n);
+  const double slabs = real(ceil_div(ceil_div(gemm.k, plan.k_splits), TiledDmmaPlan::tile_k));
+  const double products = area * tiled_dmma_product;
+  const double copies = real(plan.tile_m) / real(gemm.a().alignment(2)) +
+                        real(plan.tile_n) / real(gemm.b().alignment(2));
+  const double loads = real(plan.tile_m + plan.tile_n) * tiled_dmma_moved +
+                       copies * tiled_dmma_copy + real(plan.warp_lines()) * tiled_dmma_read;
+  // The blocks of a wave fill each other's pauses at their barriers.
+  const double alone = products + copies * tiled_dmma_issue + tiled_dmma_pause;
+  const double slab = std::max(real(blocks) * overlapped(products, loads), waves * alone);
+  const double storing =
+      area * (tiled_dmma_result + (adds_c(gemm, plan.k_splits) ? tiled_dmma_old_c : 0));
+  return tiled_dmma_start +
+         overlapped(slabs * slab + real(blocks) * storing,
+                    tiled_dmma_traffic * traffic_time(gemm, device)) +
+         waves * tiled_dmma_wave + reduction_time(gemm, device, plan.k_splits);
+}
+
 double time_of(const WgmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
-  const bool is_split = gemm.precision == Precision::f32;
   const double waves = real(per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device));
   const double width = real(plan.tile_n);
-  const double steps =
-      real(ceil_div(std::min(plan.depth, gemm.k) * element_bytes(gemm.precision), 128));
-  // A step is six instructions in float32, and otherwise four.
-  double step =
-      std::max(wgmma_shortest_step, wgmma_step + wgmma_product * width * (is_split ? 6 : 4));
+  const double steps = real(ceil_div(std::min(plan.depth, gemm.k), 32));
+  double step = std::max(wgmma_shortest_step, wgmma_step + wgmma_product * width * 6);
   // Sharing an operand saves a little power, and more for the wider one. A cluster starts later.
   step *= plan.cluster_m > 1 ? wgmma_sharing_b : plan.cluster_n > 1 ? wgmma_sharing_a : 1;
   const double start = plan.cluster_m * plan.cluster_n > 1 ? wgmma_cluster_start : wgmma_start;
   const bool by_rows = plan.k_splits > 1 || !by_four(gemm.c());
   const double storing = width * (wgmma_result + (by_rows ? wgmma_result_by_rows : 0) +
                                   (adds_c(gemm, plan.k_splits) ? wgmma_old_c : 0));
-  return start + (is_split ? split_pass_time(gemm, device, plan.depth) : 0) +
+  return start + split_pass_time(gemm, device, plan.depth) +
          overlapped(waves * (steps * step + storing), traffic_time(gemm, device)) +
          reduction_time(gemm, device, plan.k_splits);
+}
+
+double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
+  const Ring& ring = plan.ring;
+  const std::size_t element = element_bytes(gemm.precision);
+  double start = ring.blocks() > 1 ? tensor_cluster_start : tensor_start;
+  for (const bool b : {false, true}) {
+    const double bytes = real((b ? gemm.b() : gemm.a()).elements() * element);
+    if (plan.copies(gemm, b)) start += tensor_copy_start + tensor_copy * memory_time(bytes, device);
+  }
+
+  const std::size_t tiles = gemm.batch * plan.tiles(gemm) * plan.k_splits;
+  const double waves = real(per_unit(tiles, device));
+  const double width = real(ring.tile_n);
+  const double warpgroups = real(ring.tile_m) / 64;
+  const bool tall_across_k = plan.swapped ? !gemm.trans_b : gemm.trans_a;
+  const bool by_registers = element == 4 && tall_across_k && !plan.copies(gemm, plan.swapped);
+  // One warpgroup's products wait for each other. A multiprocessor takes in only so many lines, and
+  // all of them share L2.
+  const double products = overlapped(warpgroups * (width + tensor_tall) * tensor_product,
+                                     by_registers ? tensor_register_wait : tensor_wait);
+  const double fetched = real(ring.tile_m / ring.cluster_n + ring.tile_n / ring.cluster_m) *
+                         real(tiles) / waves / real(device.compute_units);
+  const double step =
+      overlapped(products, real(ring.tile_m + ring.tile_n) * tensor_line + fetched * tensor_fetch);
+  const double steps = real(ceil_div(std::min(plan.depth, gemm.k) * element, line_bytes));
+
+  const bool by_boxes = plan.k_splits == 1 && is_aligned(gemm.c(), gemm.precision);
+  const double result =
+      plan.swapped ? (by_registers && by_boxes ? tensor_result_paired : tensor_result_swapped)
+      : by_boxes   ? tensor_result * real(element)
+                   : tensor_result_by_rows;
+  const double storing = width * (warpgroups + tensor_result_alone) *
+                         (result + (adds_c(gemm, plan.k_splits) ? tensor_old_c : 0));
+  return start +
+         overlapped(waves * (steps * step + storing + tensor_tile), traffic_time(gemm, device)) +
+         tensor_reduction * reduction_time(gemm, device, plan.k_splits);
+}
+
+// An INT8 step takes as long as a 16-bit one. The passes before and after move each plane once.
+double time_of(const OzakiPlan& /*plan*/, const Descriptor& gemm, const DeviceInfo& device) {
+  const std::size_t planes = ozaki::moduli.size();
+  const double tiles = real(planes * round_up(ceil_div(gemm.m, ozaki::tile_rows), 2) *
+                            ceil_div(gemm.n, ozaki::tile_columns));
+  const double width = real(ozaki::tile_columns);
+  const double tile = real(ozaki::pitch(gemm) / 128) * (wgmma_step + wgmma_product * width * 4) +
+                      width * wgmma_result;
+  const double plane_bytes = real((gemm.m + gemm.n) * gemm.k + gemm.results());
+  return 5 * wgmma_start + std::ceil(tiles / real(device.compute_units)) * tile +
+         memory_time(real(planes) * plane_bytes + input_bytes(gemm), device) +
+         traffic_time(gemm, device);
 }
 
 double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {

@@ -11,7 +11,10 @@ double time_of(const SkinnyPlan& plan, const Descriptor& gemm, const DeviceInfo&
 double time_of(const SmallKPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const DirectPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
+double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const WgmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
+double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
+double time_of(const OzakiPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& device);
 
 // A cluster stays within one group of multiprocessors, so the larger ones leave some idle.

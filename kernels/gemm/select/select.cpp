@@ -34,11 +34,19 @@ bool has_fast_dmma(const DeviceInfo& device) {
 Plans by_fma(const Descriptor& gemm, const DeviceInfo& device) {
   if (device.backend == Backend::cpu) return cpu::plans_for(gemm, device.compute_units);
   if (!device.is_gpu) return panels_plans(gemm, device);
-  return joined({direct_plans(gemm, device), skinny_plans(gemm, device, false),
-                 small_k_plans(gemm, device), pipelined_plans(gemm, device)});
+  const bool dmma = gemm.precision == Precision::f64 && gemm.k > 0 &&
+                    device.backend == Backend::cuda && has_fast_dmma(device);
+  return joined({dmma ? tiled_dmma_plans(gemm, device) : Plans(), direct_plans(gemm, device),
+                 skinny_plans(gemm, device, false), small_k_plans(gemm, device),
+                 pipelined_plans(gemm, device)});
 }
 
 Plans by_splitting(const Descriptor& gemm, const DeviceInfo& device, bool hopper) {
+  if (gemm.precision == Precision::f64) {
+    const bool can_emulate = hopper && OzakiPlan::can_run(gemm, device);
+    return joined({by_fma(gemm, device), can_emulate ? Plans{OzakiPlan()} : Plans()});
+  }
+
   const std::size_t least_side = std::min(gemm.m, gemm.n);
   // One product for each value loaded leaves time for doubles, and has nothing for tensor cores.
   if (least_side == 1)
@@ -69,7 +77,7 @@ Plans candidates(const Descriptor& gemm, const DeviceInfo& device, Math math) {
   const Plans legal =
       math == Math::fma ? by_fma(gemm, device)
       : math == Math::tensor
-          ? wgmma_plans(gemm, device)
+          ? tensor_plans(gemm, device)
           : by_splitting(gemm, device, math == Math::split && !wgmma_obstacle(device));
   std::multimap<double, const Plan*> by_time;  // equals stay in order
   for (const Plan& plan : legal) by_time.emplace(expected_us(plan, gemm, device), &plan);

@@ -7,9 +7,9 @@ namespace ladder::gemm {
 
 // The kernels that may serve.
 enum class Math {
-  fma,    // IEEE multiply-adds only
+  fma,    // IEEE multiply-adds only, which those of DMMA are
   mma,    // float32 split into TF32, by mma.sync; or the above
-  split,  // float32 split in any way that the device has; or the above
+  split,  // float32 or float64 split in any way that the device has; or the above
   tensor  // the tensor cores, in a reduced precision
 };
 

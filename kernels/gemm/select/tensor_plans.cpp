@@ -27,6 +27,14 @@ void add_splits(Plans& plans, auto plan, std::size_t k, std::set<std::size_t> co
   }
 }
 
+// The multiples of eight that cut `rows` evenly, for each limit from `least` to `most`.
+std::set<std::size_t> even_widths(std::size_t rows, std::size_t least, std::size_t most) {
+  std::set<std::size_t> widths;
+  for (std::size_t limit = least; limit <= most; limit += 8)
+    widths.insert(round_up(ceil_div(rows, ceil_div(rows, limit)), 8));
+  return widths;
+}
+
 // Layouts whose warps share K, for few tiles, and some whose warps share operands in L1.
 std::vector<MmaPlan> mma_layouts() {
   std::vector<MmaPlan> layouts{{32, 8, 4, 1, 2},  {16, 16, 1, 4, 2}, {16, 16, 2, 2, 1},
@@ -62,11 +70,29 @@ Plans mma_plans(const Descriptor& gemm, const DeviceInfo& device, bool dmma) {
   return plans;
 }
 
+Plans tiled_dmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
+  Plans plans;
+  // A warp's tile is whole instructions, whose sums fit in its registers.
+  for (const std::size_t warps_m : {2, 1, 4}) {
+    for (std::size_t tile_m = 16 * warps_m; tile_m <= 128; tile_m += 16 * warps_m) {
+      for (std::size_t tile_n = 32 / warps_m; tile_n <= 128; tile_n += 32 / warps_m) {
+        TiledDmmaPlan plan{tile_m, tile_n, warps_m};
+        if (tile_m * tile_n > 128 * 64 || plan.warp_lines() > 96) continue;
+        for (std::size_t blocks = 0; blocks <= plan.resident(); ++blocks) {
+          plan.k_splits = std::clamp<std::size_t>(room(blocks * device.compute_units, plan, gemm),
+                                                  1, ceil_div(gemm.k, 64));
+          plans.emplace_back(plan);
+        }
+      }
+    }
+  }
+  return plans;
+}
+
 Plans wgmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
   Plans plans;
-  // Float32 keeps three sums of each element, and a line of C holds 64 halves.
-  const std::size_t step = gemm.precision == Precision::f32 ? 32 : 64;
-  for (std::size_t tile_n = step; tile_n <= 4 * step; tile_n += step) {
+  for (std::size_t tile_n = 32; tile_n <= 128;
+       tile_n += 32) {  // it keeps three sums of each element
     for (const auto& plan : {WgmmaPlan{tile_n, 1, 1}, {tile_n, 2, 1}, {tile_n, 1, 2}}) {
       add_splits(plans, plan, gemm.k, {room(device.compute_units, plan, gemm)}, 1, 64);
     }
@@ -74,14 +100,30 @@ Plans wgmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
   return plans;
 }
 
+Plans tensor_plans(const Descriptor& gemm, const DeviceInfo& device) {
+  Plans plans;
+  // A box of C, or of a 16-bit operand that lies across K, is 64 wide.
+  const std::set<std::size_t> whole_boxes{64, 128, 192, 256};
+  for (const bool swapped : {false, true}) {
+    const bool any_width =
+        swapped && (!gemm.trans_a || TensorPlan{.swapped = true}.copies(gemm, false));
+    for (const std::size_t tile_n : any_width ? even_widths(gemm.m, 8, 256) : whole_boxes) {
+      for (const std::size_t tile_m : {128, 64}) {
+        for (const Ring ring :
+             {Ring{tile_m, tile_n, 1, 1}, {tile_m, tile_n, 2, 1}, {tile_m, tile_n, 1, 2}}) {
+          if (tile_n % (8 * ring.cluster_m) != 0) continue;  // the swizzle spans eight lines
+          const TensorPlan plan{ring, swapped};
+          add_splits(plans, plan, gemm.k, {room(device.compute_units, plan, gemm)}, 1, 64);
+        }
+      }
+    }
+  }
+  return plans;
+}
+
 Plans fused_plans(const Descriptor& gemm, const DeviceInfo& device) {
   Plans plans;
-  const std::size_t flat_rows = std::min(gemm.m, gemm.n);
-  std::set<std::size_t> widths;
-  for (std::size_t most = 16; most <= 128; most += 8) {
-    widths.insert(round_up(ceil_div(flat_rows, ceil_div(flat_rows, most)), 8));
-  }
-  for (const std::size_t tile_n : widths) {
+  for (const std::size_t tile_n : even_widths(std::min(gemm.m, gemm.n), 16, 128)) {
     for (const std::size_t cluster : {1, 2, 3, 4, 8}) {
       const FusedPlan plan{gemm.n >= gemm.m, tile_n, cluster};
       const std::size_t spare = room(usable_units(device, cluster) / cluster, plan, gemm);

@@ -6,7 +6,9 @@
 namespace ladder::gemm {
 
 Plans mma_plans(const Descriptor& gemm, const DeviceInfo& device, bool dmma);
+Plans tiled_dmma_plans(const Descriptor& gemm, const DeviceInfo& device);
 Plans wgmma_plans(const Descriptor& gemm, const DeviceInfo& device);
+Plans tensor_plans(const Descriptor& gemm, const DeviceInfo& device);
 Plans fused_plans(const Descriptor& gemm, const DeviceInfo& device);
 
 }  // namespace ladder::gemm

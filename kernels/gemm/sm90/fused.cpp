@@ -50,7 +50,8 @@ Launch launch_fused(const FusedPlan& plan, const Descriptor& gemm, Device& devic
   const std::size_t stages = (device.info().local_memory_bytes - tail_bytes) / stage_bytes;
 
   Source source = tensor_source("sm90/fused.cu", gemm,
-                                {{"TILE_N", plan.tile_n},
+                                {{"TILE_M", hopper_tile_m},
+                                 {"TILE_N", plan.tile_n},
                                  {"CLUSTER", plan.cluster},
                                  {"TALL_IS_B", plan.tall_is_b},
                                  {"TALL_SKEW", tall_layout.skew},

@@ -4,7 +4,6 @@
 #include "kernels/gemm/sm90/raw_layout.cuh"
 #include "kernels/gemm/sm90/tf32_wgmma.cuh"
 
-constexpr int tile_m = 128;
 constexpr int splitter_warps = 3;
 constexpr RawLayout tall_layout{tile_m, TALL_IS_B ? B_K_MAJOR : A_K_MAJOR, TALL_SKEW, TALL_SHIFTED,
                                 TALL_FAMILIES};

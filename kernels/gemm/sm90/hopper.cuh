@@ -1,8 +1,13 @@
 // Hopper's asynchronous units, each instruction behind a name.
 #include "kernels/gemm/gpu/ptx.cl"
 
-constexpr int line_bytes = 128;    // the width of the swizzle that all operands use
-constexpr int consumer_warps = 8;  // two warpgroups multiply; later warps feed them
+constexpr int line_bytes = 128;  // the width of the swizzle that all operands use
+
+// A block's tile is TILE_M rows of the tall operand by TILE_N of the flat one. Each consumer warp
+// multiplies sixteen of the first by all of the second, and later warps feed them.
+constexpr int tile_m = TILE_M;
+constexpr int consumer_warps = tile_m / 16;
+using Sums = float[TILE_N / 2];
 
 // ---- Shared memory ----
 
@@ -210,4 +215,9 @@ void wait_for_products() {
 template <int count>
 void settle(float (&registers)[count]) {
   for (float& value : registers) asm volatile("" : "+f"(value)::"memory");
+}
+
+template <int count>
+void settle(int (&registers)[count]) {
+  for (int& value : registers) asm volatile("" : "+r"(value)::"memory");
 }

@@ -1,4 +1,4 @@
-// Copies an operand that wgmma.cu cannot read where it is, into K-major rows that start on
+// Copies an operand that tensor.cu cannot read where it is, into K-major rows that start on
 // multiples of 16 bytes.
 #include "kernels/gemm/sm90/runs.cuh"
 

@@ -1,6 +1,6 @@
 // A second level for long sums, so that a warp's running sums stay small and round less. The
 // fast-growing sums of one sign need it most.
-using Sums = float[TILE_N / 2];
+#include "kernels/gemm/sm90/hopper.cuh"
 
 bool time_to_flush(int depth) {
   return FLUSH_DEPTH > 0 && depth > 0 && depth % max(1, FLUSH_DEPTH) == 0;

@@ -21,7 +21,7 @@ class Tf32Fragments {
 
   // Starts on one half of the other operand's lines. The tensor cores truncate as they add, so the
   // small terms go first.
-  void multiply(float (&products)[TILE_N / 2], const void* high, const void* low, int half) const {
+  void multiply(Sums& products, const void* high, const void* low, int half) const {
     const auto part = [&](const void* lines, int i) {
       return describe_operand(lines, 2 * half + i);
     };

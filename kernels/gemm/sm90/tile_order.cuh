@@ -1,5 +1,6 @@
-// Which tiles of C a resident block of wgmma.cu takes, and in what order.
-constexpr int tile_m = 128;
+// Which tiles of C a resident block of ring.cuh takes, and in what order.
+#include "kernels/gemm/sm90/hopper.cuh"
+
 constexpr int cluster_size = CLUSTER_M * CLUSTER_N;
 
 struct Tile {

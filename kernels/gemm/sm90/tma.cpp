@@ -2,6 +2,11 @@
 
 namespace ladder::gemm {
 
+Operand Operand::k_major_copy(Device& device, std::size_t k) const {
+  const Layout copy(rows(), round_up(k, 32), false, layout.count);
+  return {device.allocate(copy.extent() * element_bytes(precision)), precision, copy, true};
+}
+
 Operand Operand::family(std::size_t first, std::size_t families) const {
   if (first >= layout.count) first = 0;  // a map cannot be empty
   Operand some = *this;

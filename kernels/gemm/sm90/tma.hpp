@@ -22,6 +22,8 @@ struct Operand {
   std::size_t rows() const { return k_major ? layout.lines() : layout.line_length(); }
   bool aligned() const { return is_aligned(layout, precision); }
 
+  // Room for it K-major, in whole lines of 32 values.
+  Operand k_major_copy(Device& device, std::size_t k) const;
   // One in every `families` matrices, from matrix `first` on.
   Operand family(std::size_t first, std::size_t families) const;
   // Boxes of `lines` whole lines, swizzled for wgmma.
@@ -37,6 +39,12 @@ inline Operand operand_a(const Descriptor& gemm, const Operands& operands) {
 
 inline Operand operand_b(const Descriptor& gemm, const Operands& operands) {
   return {operands.inputs[1], gemm.precision, gemm.b(), gemm.trans_b};
+}
+
+// A TF32 map would round what it stores.
+inline Operand operand_c(const Descriptor& gemm, const Operands& operands) {
+  const Precision stored = gemm.precision == Precision::tf32 ? Precision::f32 : gemm.precision;
+  return {operands.output, stored, gemm.c(), true};
 }
 
 }  // namespace ladder::gemm

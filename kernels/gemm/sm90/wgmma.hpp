@@ -1,7 +1,7 @@
-// The host's side of wgmma.cu, and of the passes that prepare its operands.
+// The host's side of wgmma.cu and split_pass.cu.
 #pragma once
 
-#include "kernels/gemm/sm90/tma.hpp"
+#include "kernels/gemm/sm90/ring.hpp"
 
 namespace ladder::gemm {
 
@@ -15,7 +15,8 @@ struct WgmmaPlan {
   std::size_t k_splits = 0;
   std::size_t depth = 0;  // of each
 
-  std::size_t tiles(const Descriptor& gemm) const;  // of one matrix, in whole clusters
+  Ring ring() const { return {hopper_tile_m, tile_n, cluster_m, cluster_n}; }
+  std::size_t tiles(const Descriptor& gemm) const { return ring().tiles(gemm.m, gemm.n); }
 
   std::string label() const;
   Prepared prepare(const Descriptor& gemm, Device& device, const Operands& operands) const;

@@ -1,8 +1,7 @@
-// How a warp's sixteen rows leave wgmma.cu: through shared memory, so that C is written in whole
-// lines. C_BY_BOX says that TMA can reach C.
+// How a warp's sixteen rows leave their registers: through shared memory, so that C is written in
+// whole lines. C_BY_BOX says that TMA can reach C.
 #include "kernels/gemm/gpu/tensor_operands.cl"
 #include "kernels/gemm/sm90/hopper.cuh"
-#include "kernels/gemm/sm90/second_level.cuh"
 
 using Outbox = char[2][16][line_bytes];
 
@@ -15,7 +14,7 @@ struct alignas(2 * sizeof(T)) Pair {
 void prefetch_addends(const Output& out, int row, int column) {
   constexpr int width = line_bytes / sizeof(element);
   const int lane = threadIdx.x % WARP;
-  prefetch_bias(out, column + threadIdx.x);
+  prefetch_bias(out, column + lane * (TILE_N / WARP));
   for (int x = lane / 16 * width; x < TILE_N; x += 2 * width) {
     prefetch_old_c(out, row + lane % 16, column + x);
   }

@@ -39,9 +39,10 @@ Replay& replay_within(Signature signature, std::size_t workspace_bytes = SIZE_MA
 bool beats_cublas(const Signature& gemm) {
   const DeviceInfo& device = Gpu::numbered(gemm.device).info;
   if (!device.name.contains("H100") && !device.name.contains("H200")) return false;
-  if (gemm.precision != Precision::f32) return false;
+  const bool emulation_pays = gemm.precision == Precision::f32 ||
+                              (gemm.batch == 1 && std::min({gemm.m, gemm.n, gemm.k}) >= 3072);
   const auto real = [](std::size_t size) { return static_cast<double>(size); };
-  return gemm.split || std::min(gemm.m, gemm.n) <= 16 ||
+  return (gemm.split && emulation_pays) || std::min(gemm.m, gemm.n) <= 16 ||
          real(gemm.batch) * real(gemm.m) * real(gemm.n) * real(gemm.k) <= 0x1p27;
 }
 

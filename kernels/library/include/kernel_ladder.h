@@ -16,7 +16,7 @@ typedef enum kernel_ladder_status {
 } kernel_ladder_status;
 
 enum { KERNEL_LADDER_F32, KERNEL_LADDER_F64 };
-/* Only float32 on NVIDIA's tensor cores is ever split. Elsewhere both mean IEEE multiply-adds. */
+/* Only NVIDIA's tensor cores split, and float64 only Hopper's. Elsewhere both mean IEEE. */
 enum { KERNEL_LADDER_IEEE, KERNEL_LADDER_SPLIT };
 enum { KERNEL_LADDER_NO_ACTIVATION, KERNEL_LADDER_RELU, KERNEL_LADDER_GELU /* the tanh form */ };
 enum {

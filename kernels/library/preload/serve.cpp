@@ -18,7 +18,8 @@ struct Library {
   decltype(&kernel_ladder_cuda_gemm) cuda_gemm;
   decltype(&kernel_ladder_use_plans) use_plans;
   decltype(&kernel_ladder_last_error) last_error;
-  int math;
+  bool splits_f32;
+  bool splits_f64;
 };
 
 std::nullopt_t give_up(const std::string& reason) {
@@ -34,7 +35,7 @@ std::optional<Library> open_library() {
   void* opened = dlopen(LADDER_LIBRARY_NAME, RTLD_NOW);
   if (opened == nullptr) return give_up(dlerror());
 
-  Library library{.math = math == "ieee" ? KERNEL_LADDER_IEEE : KERNEL_LADDER_SPLIT};
+  Library library{.splits_f32 = math != "ieee", .splits_f64 = math == "split"};
   const auto find = [&]<class Function>(Function& function, const char* name) {
     function = reinterpret_cast<Function>(dlsym(opened, name));
   };
@@ -57,7 +58,8 @@ bool serve(const Request& request) {
   if (!library) return false;
 
   kernel_ladder_gemm gemm = request.gemm;
-  gemm.math = library->math;
+  const bool splits = gemm.type == KERNEL_LADDER_F64 ? library->splits_f64 : library->splits_f32;
+  gemm.math = splits ? KERNEL_LADDER_SPLIT : KERNEL_LADDER_IEEE;
   gemm.flags = KERNEL_LADDER_ONLY_IF_FASTER | KERNEL_LADDER_MAY_ALLOCATE;
   const kernel_ladder_status status =
       request.on_cuda

@@ -28,6 +28,8 @@ Prepared prepare(const Tensor& problem, Device& device, const Operands& operands
                       .entry = "repeat_product",
                       .precision = precision,
                       .defines = {{"REPEATS", Tensor::repeats},
+                                  {"TILE_M", 64},
+                                  {"TILE_N", Tensor::columns},
                                   {"TF32", precision == Precision::tf32},
                                   {"BFLOAT16", precision == Precision::bf16},
                                   {"TURING", device.info().compute_capability == 75}}};

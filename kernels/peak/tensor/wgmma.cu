@@ -10,7 +10,7 @@ extern "C" __global__ void __launch_bounds__(128) repeat_product(const uint4* ro
   publish_shared_memory();
   __syncthreads();
 
-  float tile[128];
+  Sums tile;
   begin_products();
 #pragma unroll 8
   for (int repeat = 0; repeat < REPEATS; ++repeat) {

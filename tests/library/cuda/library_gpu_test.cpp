@@ -229,6 +229,29 @@ TEST_F(Preloaded, ServesBatches) {
                           }));
 }
 
+TEST_F(Preloaded, ServesGemmEx) {
+  using GemmEx =
+      cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int, int, int,
+                     const void*, const void*, cudaDataType, int, const void*, cudaDataType, int,
+                     const void*, void*, cudaDataType, int, cublasComputeType_t, cublasGemmAlgo_t);
+  EXPECT_TRUE(expect_same<GemmEx*>(&cublasGemmEx, "cublasGemmEx", [&](auto gemm, float* c) {
+    return gemm(handle, CUBLAS_OP_N, CUBLAS_OP_T, m, n, k, &two, a, CUDA_R_32F, ld, b, CUDA_R_32F,
+                ld, &minus_one, c, CUDA_R_32F, ld, CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT);
+  }));
+}
+
+// Two floats of C make one double, so the sums must agree to the bit.
+TEST_F(Preloaded, ServesDgemm) {
+  const Buffer doubles = device->allocate(matrix * sizeof(double));
+  device->upload(doubles, random_integers(Precision::f64, matrix, -3, 3, 1).as());
+  const double alpha = 2;
+  const double beta = 0;
+  EXPECT_TRUE(expect_same(&cublasDgemm_v2, "cublasDgemm_v2", [&](auto gemm, float* c) {
+    return gemm(handle, CUBLAS_OP_T, CUBLAS_OP_N, m, n, k, &alpha, doubles.as<double>(), ld,
+                doubles.as<double>() + 1, ld, &beta, reinterpret_cast<double*>(c), ld);
+  }));
+}
+
 TEST_F(Preloaded, ServesMatmul) {
   EXPECT_TRUE(matmul(CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW));
   EXPECT_TRUE(matmul(CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_ORDER_COL));

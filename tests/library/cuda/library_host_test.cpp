@@ -129,13 +129,14 @@ TEST_F(FakeGpu, ACallLaunchesWhatBenchsRowDoes) {
   for (int trial = 0; trial < 150; ++trial) {
     Descriptor gemm = test::random_descriptor(random, std::size_t{16} << 2 * (trial % 5));
     if (trial % 2 == 0) gemm = test::with_random_layout(gemm, random);
+    if (trial == 14) gemm = {.m = 4000, .n = 4001, .k = 4002, .alpha = 3, .beta = 2};
     if (trial % 7 == 0) gemm.precision = Precision::f64;
     if (trial % 11 == 0) gemm = {.m = 1, .n = gemm.n, .k = gemm.k};
     for (std::size_t* offset : {&gemm.a_storage.offset, &gemm.b_storage.offset,
                                 &gemm.c_storage.offset, &gemm.bias_offset})
       *offset = offset == &gemm.bias_offset && !gemm.bias ? 0 : *offset % 4;
     fake.device = trial % 13 == 0 ? 1 : 0;
-    const bool splits = trial % 3 != 0 && gemm.precision == Precision::f32;
+    const bool splits = trial % 3 != 0;
     const gemm::Plan plan = plans_for(gemm, splits ? gemm::Math::split : gemm::Math::fma)[0];
     SCOPED_TRACE(label_of(plan));
     kernels.insert(label_of(plan).substr(0, 4));
@@ -152,7 +153,8 @@ TEST_F(FakeGpu, ACallLaunchesWhatBenchsRowDoes) {
       gemm.beta *= 2;
     }
   }
-  EXPECT_THAT(kernels, testing::IsSupersetOf({"wgmm", "fuse", "dmma", "pipe", "skin", "smal"}));
+  EXPECT_THAT(kernels, testing::IsSupersetOf(
+                           {"wgmm", "fuse", "dmma", "pipe", "skin", "smal", "tile", "ozak"}));
 }
 
 TEST_F(FakeGpu, EveryGemmHasAPlanThatNeedsNoWorkspace) {
@@ -227,7 +229,13 @@ TEST_F(FakeGpu, DeclinesWhereCublasIsFasterOrNothingIsKnown) {
   EXPECT_FALSE(declines({2048, 2048, 2048}, KERNEL_LADDER_SPLIT));
   EXPECT_TRUE(declines({2048, 2048, 2048}, KERNEL_LADDER_IEEE));
   EXPECT_FALSE(declines({256, 256, 256}, KERNEL_LADDER_IEEE));
-  EXPECT_TRUE(declines({.m = 256, .n = 256, .k = 256, .precision = Precision::f64}, 0));
+  const auto doubles = [](std::size_t side) {
+    return Descriptor{.m = side, .n = side, .k = side, .precision = Precision::f64};
+  };
+  EXPECT_FALSE(declines(doubles(256), KERNEL_LADDER_IEEE));
+  EXPECT_TRUE(declines(doubles(2048), KERNEL_LADDER_SPLIT));
+  EXPECT_TRUE(declines(doubles(4096), KERNEL_LADDER_IEEE));
+  EXPECT_FALSE(declines(doubles(4096), KERNEL_LADDER_SPLIT));
   fake.device = 1;
   EXPECT_TRUE(declines({2048, 2048, 2048}, KERNEL_LADDER_SPLIT));
 }

@@ -1,4 +1,4 @@
-// cuBLAS's GEMMs. Those in doubles are only recorded.
+// cuBLAS's GEMMs.
 #include "kernels/library/preload/cuda/types.hpp"
 #include "kernels/library/preload/serve.hpp"
 #include "kernels/library/preload/symbols.hpp"

@@ -77,7 +77,8 @@ bool read_epilogue(cublasLtMatmulDesc_t product, kernel_ladder_gemm& gemm) {
   if (activation == epilogue) return bias == nullptr;
   gemm.bias = bias;
   const auto type = get<std::int32_t>(product, CUBLASLT_MATMUL_DESC_BIAS_DATA_TYPE);
-  return gemm.bias != nullptr && (type == -1 || type == CUDA_R_32F) &&
+  const cudaDataType own = gemm.type == KERNEL_LADDER_F64 ? CUDA_R_64F : CUDA_R_32F;
+  return gemm.bias != nullptr && (type == -1 || type == own) &&
          get<std::int64_t>(product, CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE) == 0;
 }
 

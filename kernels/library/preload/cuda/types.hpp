@@ -42,9 +42,10 @@ inline Request cuda_request(kernel_ladder_gemm gemm, const Types& types, const v
   gemm.type = type == "f64" ? KERNEL_LADDER_F64 : KERNEL_LADDER_F32;
   gemm.alpha = value(alpha);
   gemm.beta = value(beta);
-  const bool may_serve = type == "f32" && types.compute == CUBLAS_COMPUTE_32F &&
-                         std::isfinite(gemm.alpha) && std::isfinite(gemm.beta) && gemm.alpha != 0 &&
-                         std::min({gemm.m, gemm.n, gemm.k, gemm.batch}) > 0;
+  const bool is_plain = (type == "f32" && types.compute == CUBLAS_COMPUTE_32F) ||
+                        (type == "f64" && types.compute == CUBLAS_COMPUTE_64F);
+  const bool may_serve = is_plain && std::isfinite(gemm.alpha) && std::isfinite(gemm.beta) &&
+                         gemm.alpha != 0 && std::min({gemm.m, gemm.n, gemm.k, gemm.batch}) > 0;
   return {.gemm = gemm, .type = type, .may_serve = may_serve, .on_cuda = true, .stream = stream};
 }
 
