@@ -78,8 +78,9 @@ TEST(ShapeTable, EveryColumnThatChangesTheProblemCounts) {
   EXPECT_THAT(workload.notices,
               ElementsAre(testing::AllOf(HasSubstr("B as batch"), HasSubstr("Ignored: TFLOPs.")),
                           HasSubstr("want of f8_r"), HasSubstr("want of silu")));
-  EXPECT_THAT(workload.layers, testing::AllOf(HasSubstr("again\tGemm.NT.bias.gelu/bf16/2x3x4\t5\n"),
-                                              HasSubstr("gate\tno kernel for silu\t3\n")));
+  EXPECT_THAT(workload.context.at("workload"),
+              testing::AllOf(HasSubstr("again\tGemm.NT.bias.gelu/bf16/2x3x4\t5\n"),
+                             HasSubstr("gate\tno kernel for silu\t3\n")));
 }
 
 TEST(ShapeTable, AHeadingWithTwoMeaningsGoesByItsWholeColumn) {
@@ -199,7 +200,7 @@ TEST(ShapeTable, TheResultHasTheCountsAndTheLayers) {
 }
 
 TEST(ShapeTable, TheResultHasWhatANameLeavesOut) {
-  EXPECT_EQ(read("m,n,k,lda,beta\n2,3,4,,\n2,3,4,9,0.5\n").details,
+  EXPECT_EQ(read("m,n,k,lda,beta\n2,3,4,,\n2,3,4,9,0.5\n").context.at("workload_details"),
             "Gemm.beta.lda/f32/2x3x4\talpha=1 beta=0.5 lda=9\n");
 }
 

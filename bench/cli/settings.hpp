@@ -24,9 +24,7 @@ struct Settings {
   Action action = Action::measure;
   Request request;
   std::string filter;
-  // Of the request's lists, once they are read.
-  std::string layers;
-  std::string list_details;
+  std::map<std::string, std::string> list_context;  // of the request's lists, once they are read
   std::vector<std::string> kernel_files;
   std::string plans_path;
   std::string tune_path;

@@ -101,8 +101,9 @@ Entries read_bench_output(const std::vector<std::string>& lines) {
       const bool is_repeat = !(parts[2].empty() || parts[2] == "0") ||
                              (index > 0 && lines[index - 1].starts_with("Winner"));
       headings = is_repeat ? std::vector<std::string>() : split(parts[3], ',');
-    } else if (const auto values = split(line, ',');
-               !headings.empty() && values.size() >= headings.size()) {
+    } else if (!headings.empty()) {
+      const std::vector<std::string> values = split(line, ',');
+      if (values.size() < headings.size()) continue;
       Entry& entry = entries.emplace_back(index + 1);
       for (const auto& [heading, value] : std::views::zip(headings, values)) {
         entry.cells.emplace_back(heading, std::string(trim(value)));

@@ -12,9 +12,6 @@
 namespace ladder::lists {
 namespace {
 
-// Each reader is shown every line in turn. An entry's line is filled in for it.
-using Reader = void (*)(const std::string& line, Entries& entries);
-
 constexpr auto cut_short = "cut short or damaged, so not counted";
 
 void add_named(Entry& entry, const std::string& names, const std::vector<std::string>& values) {
@@ -100,6 +97,20 @@ std::vector<std::string> joined_lines(const std::string& text) {
   return lines;
 }
 
+// Shows a reader every line in turn, and numbers the entries that it adds.
+Entries by_line(const std::vector<std::string>& lines, void (*read)(const std::string&, Entries&)) {
+  Entries entries;
+  for (const auto& [index, line] : std::views::enumerate(lines)) {
+    const std::size_t before = entries.size();
+    read(line, entries);
+    for (Entry& entry : entries | std::views::drop(before)) entry.line = index + 1;
+  }
+  std::erase_if(entries, [](const Entry& entry) {
+    return entry.cells.empty() && entry.other_call.empty() && entry.remark.empty();
+  });
+  return entries;
+}
+
 // A table with such a row is refused, but a program may well make an empty call, or be killed.
 std::string reason_to_skip(const Entry& entry) {
   std::size_t sizes = 0;
@@ -116,38 +127,24 @@ std::string reason_to_skip(const Entry& entry) {
 
 std::optional<Log> read_log(const std::string& text) {
   const std::vector<std::string> lines = joined_lines(text);
-  constexpr auto bench_tools = "rocblas-bench or hipblaslt-bench";
   Log log;
-  bool has_output = false;
-  for (const auto& [tool, read] : std::initializer_list<std::pair<const char*, Reader>>{
-           {"PyTorch's TunableOp", read_tunable_op},
-           {bench_tools, read_bench_commands},
-           {"MKL_VERBOSE", read_mkl_verbose},
-           {"the cuBLAS log", read_cublas_log}}) {
-    Entries entries;
-    for (const auto& [index, line] : std::views::enumerate(lines)) {
-      const std::size_t before = entries.size();
-      read(line, entries);
-      for (Entry& entry : entries | std::views::drop(before)) entry.line = index + 1;
-    }
-    std::erase_if(entries, [](const Entry& entry) {
-      return entry.cells.empty() && entry.other_call.empty() && entry.remark.empty();
-    });
-    if (read == read_bench_commands) {
-      Entries output = read_bench_output(lines);
-      has_output = !output.empty();
-      if (entries.empty()) entries = std::move(output);
-    }
+  const auto add = [&](const char* tool, Entries entries) {
     if (!entries.empty()) log.tools.emplace_back(tool);
     std::ranges::move(entries, std::back_inserter(log.entries));
-  }
+  };
+  const Entries commands = by_line(lines, read_bench_commands);
+  const Entries output = read_bench_output(lines);
+  add("PyTorch's TunableOp", by_line(lines, read_tunable_op));
+  add("rocblas-bench or hipblaslt-bench", commands.empty() ? output : commands);
+  add("MKL_VERBOSE", by_line(lines, read_mkl_verbose));
+  add("the cuBLAS log", by_line(lines, read_cublas_log));
   for (Entry& entry : log.entries) {
     for (Cell& cell : entry.cells) cell.field = field_of(cell.heading);
     const std::string reason = reason_to_skip(entry);
     entry.is_skipped = !reason.empty();
     if (entry.is_skipped) entry.remark = reason;
   }
-  log.may_be_quoted = !has_output && log.tools == std::vector<std::string>{bench_tools};
+  log.may_be_quoted = output.empty() && log.entries.size() == commands.size();
   return log.tools.empty() ? std::nullopt : std::optional(std::move(log));
 }
 

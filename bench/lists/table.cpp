@@ -59,7 +59,8 @@ bool is_furniture(const Record& record, const Record& header) {
     return true;
   bool is_first = true;
   for (const auto& [cell, heading] : std::views::zip(record.cells, header.cells)) {
-    const bool is_total = folded(cell) == "total" || folded(cell) == "grandtotal";
+    const std::string word = folded(cell);
+    const bool is_total = word == "total" || word == "grandtotal";
     if (is_total && (is_first || !field_of(heading).empty())) return true;
     is_first = is_first && cell.empty();
   }
@@ -69,11 +70,12 @@ bool is_furniture(const Record& record, const Record& header) {
 // "#2" is a row's label, unless it stands where a size does.
 bool is_comment(const Record& record, const Record& header) {
   const std::string& first = record.cells[0];
+  if (!first.starts_with('#')) return false;
   const std::string field = field_of(header.cells[0]);
   const bool is_label = (field.empty() || field == "layer") && width_of(record) > 1 &&
                         first.size() > 1 &&
                         first.find_first_not_of("0123456789", 1) == std::string::npos;
-  return first.starts_with('#') && !is_label;
+  return !is_label;
 }
 
 Entries read_rows(const Record& header, std::span<const Record> records) {

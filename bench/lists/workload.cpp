@@ -67,23 +67,19 @@ std::string describe_columns(const Entries& entries) {
                      ignored.empty() ? "nothing" : fmt::to_string(fmt::join(ignored, ", ")));
 }
 
-struct List {
-  Entries entries;
-  std::vector<std::string> tools;  // none, for a table
-};
-
-List read_list(const std::string& path) {
+// A table comes back as a log of no tool.
+Log read_list(const std::string& path) {
   const std::string text = read_text_file(path, 64);
   std::optional<Log> log = read_log(text);
   std::optional<Entries> table;
   if (!log || log->may_be_quoted) table = with_context(path, [&] { return read_table(text); });
-  if (log && !table) return {std::move(log->entries), std::move(log->tools)};
+  if (log && !table) return std::move(*log);
   if (!table) {
     throw BadRequest(path +
                      ": no line names the columns m, n and k, with commas, semicolons or "
                      "tabs between, and none is a GEMM in a tool's log");
   }
-  return {std::move(*table)};
+  return {.entries = std::move(*table)};
 }
 
 class Collector {
@@ -91,7 +87,7 @@ class Collector {
   explicit Collector(const Request& request) : request_(request) {}
 
   void add_file(const std::string& path) {
-    List list = read_list(path);
+    Log list = read_list(path);
     Entries& entries = list.entries;
     const bool log = !list.tools.empty();
     for (const Entry& entry : entries) {
@@ -141,7 +137,9 @@ class Collector {
     for (const auto& [remark, count] : remarks_)
       workload_.notices.push_back(fmt::format("{} of the entries: {}.", count, remark));
     for (const std::string& line : order_)
-      workload_.layers += fmt::format("{}\t{}\n", line, calls_[line]);
+      workload_.context["workload"] += fmt::format("{}\t{}\n", line, calls_[line]);
+    if (!order_.empty() && request_.precisions.size() > 1)
+      workload_.context["workload_precisions"] = std::to_string(request_.precisions.size());
     return std::move(workload_);
   }
 
@@ -172,7 +170,7 @@ class Collector {
       gemm::Gemm& kept = *place->second;
       if (is_new) workload_.problems.push_back(problem);
       if (is_new && (!kept.details.empty() || kept.alpha != 1 || kept.beta != 0))
-        workload_.details +=
+        workload_.context["workload_details"] +=
             fmt::format("{}\talpha={} beta={}{}\n", name, kept.alpha, kept.beta, kept.details);
       if (std::tie(kept.details, kept.alpha, kept.beta) !=
           std::tie(problem->details, problem->alpha, problem->beta))

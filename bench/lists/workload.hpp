@@ -7,9 +7,9 @@ namespace ladder::lists {
 
 struct Workload {
   Problems problems;  // each once, with its count
-  // For the result's context: a line for each layer and problem, with its calls. Tabs are between.
-  std::string layers;
-  std::string details;  // likewise for each problem whose name leaves out strides, alpha or beta
+  // For the result file. "workload" has a line for each layer and problem, with its calls, and
+  // "workload_details" one for each problem whose name leaves out strides, alpha or beta.
+  std::map<std::string, std::string> context;
   std::vector<std::string> notices;  // how the files were read, and what was left out
 };
 

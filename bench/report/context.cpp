@@ -50,10 +50,7 @@ Context describe_run(const Settings& settings, const std::vector<Row>& rows) {
     context["shapes"] =
         fmt::to_string(fmt::join(request.lists | std::views::transform(name), ", "));
   }
-  if (!settings.layers.empty()) context["workload"] = settings.layers;
-  if (!settings.layers.empty() && request.precisions.size() > 1)
-    context["workload_precisions"] = std::to_string(request.precisions.size());
-  if (!settings.list_details.empty()) context["workload_details"] = settings.list_details;
+  context.insert(settings.list_context.begin(), settings.list_context.end());
   const std::string& plans = settings.tune_path.empty() ? settings.plans_path : settings.tune_path;
   if (!plans.empty()) context["plans"] = std::filesystem::path(plans).filename();
   std::set<const Variant*> described{nullptr};
