@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <filesystem>
 
 #include "bench/cli/environment.hpp"
 #include "bench/cli/flags.hpp"
@@ -64,12 +63,6 @@ std::string why_no_row(const Settings& settings, const Problems& problems, bool 
 }
 
 bool run_rows(Settings settings) {
-  const auto place = [](const std::filesystem::path& path) {
-    return weakly_canonical(absolute(path));
-  };
-  if (!settings.tune_path.empty() && !settings.out_path.empty() &&
-      place(settings.tune_path) == place(settings.out_path))
-    throw BadRequest("--tune and --benchmark_out need a file each");
   const std::string their_ladders = naming_flag("kernel", [&] {
     return user::add_kernel_files(settings.kernel_files, settings.request.options.contains("expr"));
   });
@@ -77,8 +70,7 @@ bool run_rows(Settings settings) {
   lists::Workload listed =
       naming_flag("shapes", [&] { return lists::read_workload(settings.request); });
   for (const std::string& remark : listed.notices) notice("{}\n", remark);
-  settings.layers = listed.layers;
-  settings.list_details = listed.details;
+  settings.list_context = listed.context;
   Problems problems = listed.problems;
   std::ranges::move(select_problems(settings.request), std::back_inserter(problems));
   std::optional<Worker> worker;
@@ -101,7 +93,7 @@ bool run_rows(Settings settings) {
   if (!settings.plans_path.empty())
     naming_flag("plans", [&] { apply_plans(settings.plans_path, rows, machine); });
   if (!settings.tune_path.empty())
-    naming_flag("tune", [&] { tune_plans(settings.tune_path, rows, machine, runner); });
+    naming_flag("tune", [&] { tune_plans(settings, rows, machine, runner); });
   if (settings.action == Action::measure) return measure_rows(settings, rows, runner);
   return try_rows(settings.action == Action::verify ? Task::verify : Task::compile, rows, runner);
 }

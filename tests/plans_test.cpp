@@ -91,10 +91,13 @@ TEST(Plans, AForeignOrDamagedFileIsRefusedAndKept) {
 
 TEST(Plans, AnImpossibleRequestIsRefused) {
   const std::string path = tuned_file("good.tsv");
+  const std::string link = scratch_path("link.json");
+  std::filesystem::create_hard_link(path, link);
   const std::string unknown = write_scratch("unknown.tsv", with_plan(read_file(path), "magic"));
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"--plans=" + unknown}, "has no plan 'magic'"},
       {{"--tune=" + path, "--benchmark_out=" + path}, "need a file each"},
+      {{"--tune=" + path, "--benchmark_out=" + link}, "need a file each"},
       {{"--tune=" + path, "--benchmark_filter=naive"}, "no selected row has plans"},
       {{"--tune=" + scratch_path("absent/plans.tsv").string()}, "cannot write"},
       {{"--tune=" + scratch_path("").string()}, "is not a file"}};

@@ -5,6 +5,7 @@
 #include "bench/cli/plan_file.hpp"
 #include "bench/measure/signals.hpp"
 #include "common/notice.hpp"
+#include "common/text_file.hpp"
 
 namespace ladder {
 namespace {
@@ -26,9 +27,11 @@ void apply_plans(const std::string& path, std::vector<Row>& rows, Machine& machi
          std::ranges::count_if(rows, has_plans));
 }
 
-void tune_plans(const std::string& path, std::vector<Row>& rows, Machine& machine, Runner& runner) {
+void tune_plans(const Settings& settings, std::vector<Row>& rows, Machine& machine,
+                Runner& runner) {
   require_plans(rows);
-  PlanFile file = PlanFile::to_write(path, machine);
+  PlanFile file = PlanFile::to_write(settings.tune_path, machine);
+  if (was_read(settings.out_path)) throw BadRequest("plans and results need a file each");
   for (Row& row : rows) {
     if (!has_plans(row)) continue;
     name_on_crash(row.name);

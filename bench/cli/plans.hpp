@@ -7,7 +7,7 @@
 namespace ladder {
 
 void apply_plans(const std::string& path, std::vector<Row>& rows, Machine& machine);
-void tune_plans(const std::string& path, std::vector<Row>& rows, Machine& machine, Runner& runner);
+void tune_plans(const Settings& settings, std::vector<Row>& rows, Machine& machine, Runner& runner);
 void list_plans(const std::vector<Row>& rows);
 
 }  // namespace ladder
