@@ -137,14 +137,25 @@ std::vector<Formula> chosen_formulas(const Request& request) {
   return formulas;
 }
 
+// To a user's own formula, a matrix is as long as it has elements.
+std::vector<std::size_t> lengths(const Request& request) {
+  std::vector<std::size_t> all;
+  for (const Shape& shape : request.shapes_or(1, suite_lengths(request.suite)))
+    all.push_back(shape[0]);
+  if (!request.options.contains("expr")) return all;
+  for (const Shape& shape : request.shapes_or(2, {})) {
+    if (!std::ranges::contains(all, shape[0] * shape[1])) all.push_back(shape[0] * shape[1]);
+  }
+  return all;
+}
+
 template <class Kind>
 Problems at_each_length(const std::vector<Formula>& formulas, const Request& request) {
   Problems all;
   for (const Precision precision : request.precisions) {
     for (const Formula& formula : formulas) {
-      for (const Shape& shape : request.shapes_or(1, suite_lengths(request.suite))) {
-        all.push_back(std::make_shared<Kind>(formula, precision, shape[0], request.input));
-      }
+      for (const std::size_t length : lengths(request))
+        all.push_back(std::make_shared<Kind>(formula, precision, length, request.input));
     }
   }
   return all;

@@ -24,8 +24,9 @@ TEST(ExpressionFlags, AReductionMakesRowsAndItsNamesAreStillFree) {
                                      "--shape=8", "--shape=5x8", "--benchmark_min_time=1x",
                                      "--benchmark_filter=cpu/tuned", "--benchmark_format=json"});
   EXPECT_EQ(outcome.status, 0) << outcome.err;
-  for (const char* row : {"Expression.custom/cpu/tuned/f32/8/", "Rows.custom/cpu/tuned/f32/1x8/",
-                          "Rows.custom/cpu/tuned/f32/5x8/"}) {
+  for (const char* row :
+       {"Expression.custom/cpu/tuned/f32/8/", "Expression.custom/cpu/tuned/f32/40/",
+        "Rows.custom/cpu/tuned/f32/1x8/", "Rows.custom/cpu/tuned/f32/5x8/"}) {
     EXPECT_THAT(outcome.out, HasSubstr(row));
   }
   EXPECT_THAT(outcome.out, ContainsRegex("\"result\": 1\\.2(5000|4999)[0-9]*e-01"));
