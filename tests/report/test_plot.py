@@ -78,6 +78,17 @@ def test_scaling_curves_hold_the_measured_times(figures):
     assert list(cublas.get_ydata()) == pytest.approx([8e-6 + 2 * n**3 / 50e12 for n in sizes])
 
 
+def test_each_expression_gets_its_own_scaling_curves(tmp_path):
+    def run(text, seconds):
+        entries = [entry(f"Expression.custom/cpu/tuned/f32/{n}", n * seconds, 2) for n in (8, 16)]
+        return write(tmp_path / f"{text}.json", entries, suite="scaling", options=f"--expr={text}")
+
+    figures = figures_of([run("a+b", 1), run("a-b", 3)])
+    for text, times in (("a+b", [8, 16]), ("a-b", [24, 48])):
+        (figure,) = (one for name, one in figures.items() if text in name)
+        assert list(figure.axes[0].lines[0].get_ydata()) == pytest.approx(times)
+
+
 def test_transfers_are_stacked_round_the_kernel(figures):
     upload, kernel, download = figures["Gemm, f32, standard suite transfers"].axes[0].patches[:3]
     assert upload.get_width() == pytest.approx(1e-5 + 8 * 256**2 / 6e9)

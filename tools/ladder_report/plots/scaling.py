@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from .. import units
 from ..ladder import Ladder, Series
-from ..machines import Topic
+from ..machines import Run, Topic
 from ..rows import Problem
 from ..settings import conflicts
 from .axes import count, label_ticks, legend_below, log_ticks, panels, sample, with_unit
@@ -18,11 +18,24 @@ from .palette import GREY, Style
 _MOST_FLAVOURS = 3
 
 
-def _joined(topic: Topic) -> Ladder:
-    """The run with the most sizes, extended by the other suites that share its settings."""
-    first, ladder = max(
-        topic, key=lambda part: max(map(len, part[1].size_ranges(1).values()), default=0)
-    )
+def _longest_range(ladder: Ladder) -> int:
+    return max(map(len, ladder.size_ranges(1).values()), default=0)
+
+
+def _leaders(topic: Topic) -> Topic:
+    """The runs with the most sizes, one for each set of options."""
+    longest = max(_longest_range(ladder) for _, ladder in topic)
+    leaders: Topic = []
+    for run, ladder in topic:
+        if _longest_range(ladder) == longest and all(
+            {*conflicts(run.settings, other.settings)} - {"suite"} for other, _ in leaders
+        ):
+            leaders.append((run, ladder))
+    return leaders
+
+
+def _joined(first: Run, ladder: Ladder, topic: Topic) -> Ladder:
+    """Extended by the other suites that share its settings."""
     problems = dict(ladder.problems)
     for run, other in topic:
         if conflicts(first.settings, run.settings) == ["suite"]:
@@ -49,12 +62,15 @@ def _time_label(ladder: Ladder) -> str:
 
 
 def _draw(
-    ladder: Ladder, sizes: dict[Problem, int], styles: dict[str, Style], figure: Figure
+    ladder: Ladder,
+    subject: str,
+    sizes: dict[Problem, int],
+    styles: dict[str, Style],
+    figure: Figure,
 ) -> None:
     problem = next(iter(sizes))
     rate = units.rate_counter(next(iter(next(iter(ladder.series.values())).values())))
     counters = ["median_s", rate] if rate else ["median_s"]
-    subject = f"{ladder.title(problem.flavour)}, {ladder.precision}"
     title = f"{subject}: {_time_label(ladder)} and rate by size"
     shape = len(counters), len(ladder.backends)
     grid = panels(figure, title, *shape, 0.8 + 2.6 * len(counters), sharex=True)
@@ -93,12 +109,19 @@ def _draw(
     legend_below(figure, legend)
 
 
-def scaling_charts(topic: Topic, styles: dict[str, Style]) -> Iterator[Chart]:
-    joined = _joined(topic)
+def _charts(joined: Ladder, run_title: str, styles: dict[str, Style]) -> Iterator[Chart]:
     ranges = sorted(joined.size_ranges(2).items(), key=lambda part: -len(part[1]))
     for flavour, sizes in ranges[:_MOST_FLAVOURS]:
         ladder = Ladder(joined.operation, joined.precision, {p: joined.problems[p] for p in sizes})
         if len(sizes) == len(ranges[0][1]) and ladder.series:
-            title = f"{ladder.title(flavour)}, {ladder.precision}"
-            caption = f"{title}: {_time_label(ladder)} and rate against size."
-            yield Chart(f"{title} scaling", caption, partial(_draw, ladder, sizes, styles))
+            subject = ", ".join(filter(None, (ladder.title(flavour), ladder.precision, run_title)))
+            caption = f"{subject}: {_time_label(ladder)} and rate against size."
+            draw = partial(_draw, ladder, subject, sizes, styles)
+            yield Chart(f"{subject} scaling", caption, draw)
+
+
+def scaling_charts(topic: Topic, styles: dict[str, Style]) -> Iterator[Chart]:
+    leaders = _leaders(topic)
+    for run, ladder in leaders:
+        run_title = run.title if len(leaders) > 1 else ""
+        yield from _charts(_joined(run, ladder, topic), run_title, styles)
