@@ -17,7 +17,7 @@ class NpyMatrix {
   HostArray read(Precision precision) const;
   // Throws BadRequest if a value would round to infinity.
   void require_range(Precision precision) const {
-    if (precision != stored_) read(precision);
+    if (element_bytes(precision) < element_bytes(stored_)) read(precision);
   }
 
   std::size_t rows = 0;

@@ -54,12 +54,13 @@ void stop_openmp_threads() { omp_pause_resource_all(omp_pause_soft); }
 void ask_pocl_to_bind_its_threads() {
   // PoCL binds its nth thread to CPU n, whether or not the process was given that CPU; and
   // aborts if there is none.
+  const long cpus = std::ssize(allowed_cpus());
   for (const char* count : {"POCL_MAX_PTHREAD_COUNT", "POCL_PTHREAD_MIN_THREADS",
                             "POCL_CPU_MAX_CU_COUNT", "POCL_CPU_MIN_CU_COUNT"}) {
     const char* value = std::getenv(count);
-    if (value != nullptr && std::strtol(value, nullptr, 10) > std::ssize(allowed_cpus())) return;
+    if (value != nullptr && std::strtol(value, nullptr, 10) > cpus) return;
   }
-  if (std::ssize(allowed_cpus()) == sysconf(_SC_NPROCESSORS_ONLN)) setenv("POCL_AFFINITY", "1", 0);
+  if (cpus == sysconf(_SC_NPROCESSORS_ONLN)) setenv("POCL_AFFINITY", "1", 0);
 }
 
 }  // namespace ladder

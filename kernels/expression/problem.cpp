@@ -60,14 +60,20 @@ std::vector<Trial> Expression::trials() const {
       inputs.push_back(make(array));
     return inputs;
   };
-  const auto hard = for_each_array(
-      [&](std::size_t array) { return hard_values(program, array, precision, count); });
-  const Reference repeating(program, precision, std::min(count, hard_period), hard);
-  return {
-      {.name = "hard values",
-       .inputs = hard,
-       .check = [repeating](const HostArray& output) { return repeating.check(output); }},
-      make_trial("random inputs", for_each_array([&](std::size_t array) { return draw(array); }))};
+  const auto integers = [&](std::size_t array) {
+    return random_integers(precision, count, -2, 2, array);
+  };
+  const auto hard = [&](std::size_t array) {
+    return hard_values(program, array, precision, count);
+  };
+  const auto random = [&](std::size_t array) { return draw(array); };
+  std::vector<Trial> all;
+  // Only a quarter of the hard values can tie, which in a short array are too few.
+  if (count < hard_period)
+    all.push_back(make_trial("small integers", for_each_array(integers), count));
+  all.push_back(make_trial("hard values", for_each_array(hard), std::min(count, hard_period)));
+  all.push_back(make_trial("random inputs", for_each_array(random), count));
+  return all;
 }
 
 HostArray Expression::draw(std::size_t array) const {
@@ -86,8 +92,9 @@ HostArray Expression::draw(std::size_t array) const {
                 [](double value) { return std::abs(value); });
 }
 
-Trial Expression::make_trial(std::string name, std::vector<HostArray> inputs) const {
-  const Reference reference(program, precision, count, inputs);
+Trial Expression::make_trial(std::string name, std::vector<HostArray> inputs,
+                             std::size_t period) const {
+  const Reference reference(program, precision, period, inputs);
   return {.name = std::move(name),
           .inputs = std::move(inputs),
           .check = [reference](const HostArray& output) { return reference.check(output); }};

@@ -52,7 +52,7 @@ class Expression : public Problem {
 
  private:
   HostArray draw(std::size_t array) const;
-  Trial make_trial(std::string name, std::vector<HostArray> inputs) const;
+  Trial make_trial(std::string name, std::vector<HostArray> inputs, std::size_t period) const;
 
   std::map<std::string, Domain> domains_;
   Distribution input_;

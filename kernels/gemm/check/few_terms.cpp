@@ -11,6 +11,9 @@ namespace ladder::gemm {
 namespace {
 
 constexpr std::size_t most_terms = 8;
+// Of the rows of A, and the columns of B.
+constexpr std::size_t first_tiny = 1;
+constexpr std::size_t tiny_period = 5;
 
 // Many terms show how sums are kept, and few how factors are. Each lies in its own stretch of K.
 class Terms {
@@ -49,14 +52,14 @@ class Terms {
 // twin has 1.
 double scale_of(const Descriptor& gemm, std::size_t line) {
   const bool has_room = gemm.precision != Precision::f16 && std::abs(gemm.alpha) >= 0x1p-20;
-  return has_room && line % 5 == 1 ? 0x1p-20 : 1;
+  return has_room && line % tiny_period == first_tiny ? 0x1p-20 : 1;
 }
 
 template <class Real>
 void scale_columns(const HostArray& b, const Layout& layout, const Descriptor& gemm) {
 #pragma omp parallel for if (layout.elements() > parallel_threshold)
   for (std::size_t row = 0; row < layout.count * layout.rows; ++row) {
-    for (std::size_t column = 1; column < layout.columns; column += 5) {
+    for (std::size_t column = first_tiny; column < layout.columns; column += tiny_period) {
       Real& value = b.as<Real>()[layout.index(row / layout.rows, row % layout.rows, column)];
       value = static_cast<Real>(scale_of(gemm, column) * value);
     }
