@@ -120,7 +120,7 @@ __kernel void dot_each(ROWS_PARAMETERS) {
   const Outcome run = run_bench({"--kernel=" + flat, "--kernel=" + dot, "--expr=real-n",
                                  "--expr=sum(w*x)", "--row-vector=w", "--shape=33", "--shape=20x7",
                                  "--verify", "--benchmark_filter=opencl/user"});
-  EXPECT_THAT(run.out, HasSubstr("3 of 3 rows are right")) << run.err;
+  EXPECT_THAT(run.out, HasSubstr("4 of 4 rows are right")) << run.err;
 }
 
 TEST(UserKernel, AFormulasKernelMustSayWhichItIs) {
