@@ -8,11 +8,11 @@ add_custom_command(OUTPUT embedded_files.cpp
   VERBATIM)
 
 find_sources(sources)
-set(glue "^(cuda/|opencl/|portable/|backends|device|disk_cache|embedded|kernel|npy|regex|text_file)")
+set(glue "^(cuda/|opencl/|portable/|backends|csv|device|disk_cache|embedded|kernel|npy|regex|text_file)")
 
 # What the library needs too. It opens no device, and leaves the choice of CUDA's runtime to its user.
 take_sources(shared sources
-  "^(cpu/host|cuda/(cuda|function|nvrtc|tensor_map)|device|disk_cache|embedded|host_array|kernel|regex|text_file)[.]")
+  "^(cpu/host|csv|cuda/(cuda|function|nvrtc|tensor_map)|device|disk_cache|embedded|host_array|kernel|regex|text_file)[.]")
 add_part(ladder_common SOURCES ${shared} embedded_files.cpp GLUE ${glue})
 target_sources(ladder_common_needs INTERFACE FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR})
 target_link_libraries(ladder_common_needs INTERFACE fmt::fmt OpenMP::OpenMP_CXX PkgConfig::Highway

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "common/csv.hpp"
 #include "common/errors.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
@@ -16,24 +17,26 @@ std::string device_text(const DeviceInfo& device) {
 }
 
 StoredPlans read_plans(const std::filesystem::path& path) {
-  const std::vector<std::string> lines = split(read_text_file(path), '\n');
-  const auto heading = std::ranges::find(lines, plans_heading, trim);
-  if (heading == lines.end()) {
+  std::vector<Record> records = parse_csv(read_text_file(path), '\t');
+  for (Record& record : records) std::erase(record.cells, "");
+  std::erase_if(records, [](const Record& record) { return record.cells.empty(); });
+  if (!std::ranges::contains(records, plans_heading,
+                             [](const Record& record) { return record.cells[0]; })) {
     throw BadRequest(
         fmt::format("'{}' lacks the line '{}', so it holds no plans that this release reads",
                     path.string(), plans_heading));
   }
   StoredPlans plans;
-  for (const auto& [index, line] : std::views::enumerate(lines)) {
-    if (trim(line).empty() || trim(line).starts_with('#')) continue;
-    const std::vector<std::string> fields = split(trim(line), '\t');
-    if (fields.size() != 3 || std::ranges::count(fields[0], '/') != 4) {
-      throw BadRequest(
-          fmt::format("'{}', line {}: it needs a row, a device and a plan, with tabs between",
-                      path.string(), index + 1));
-    }
-    plans[std::string(trim(fields[0]))] = {std::string(trim(fields[1])),
-                                           std::string(trim(fields[2]))};
+  for (const Record& record : records) {
+    const std::vector<std::string>& fields = record.cells;
+    if (fields[0].starts_with('#')) continue;
+    with_context(fmt::format("'{}', line {}", path.string(), record.line), [&] {
+      if (fields.size() != 3 || std::ranges::count(fields[0], '/') != 4)
+        throw BadRequest("it needs a row, a device and a plan, with tabs between");
+      const StoredPlan plan{fields[1], fields[2]};
+      if (plans.emplace(fields[0], plan).first->second != plan)
+        throw BadRequest("an earlier line gives this row another plan or device");
+    });
   }
   return plans;
 }

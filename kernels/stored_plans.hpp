@@ -12,6 +12,8 @@ namespace ladder {
 constexpr std::string_view plans_heading = "# Kernel Ladder plans, format 1";
 
 struct StoredPlan {
+  bool operator==(const StoredPlan&) const = default;
+
   std::string device;  // its device_text()
   std::string plan;    // its label
 };

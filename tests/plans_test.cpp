@@ -1,4 +1,5 @@
 // --tune, --plans and --list-plans, as a user meets them.
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 
 #include "common/text.hpp"
@@ -56,6 +57,8 @@ TEST(Plans, TuningMoreKeepsTheRestAndStridesCount) {
   const std::string path = tuned_file("more.tsv");
   EXPECT_EQ(run(with({"--shape=40x9x300", "--lda=320", "--tune=" + path, "--verify"})).status, 0);
   EXPECT_THAT(read_file(path), HasSubstr(row + '\t'));
+  const std::string listed = run(with({"--shape=40x9x300", "--lda=320", "--list-plans"})).out;
+  EXPECT_THAT(read_file(path), HasSubstr('\n' + split(listed, '\t')[0] + '\t'));
   const auto notice = [&](const std::string& stride) {
     return run(with({"--shape=40x9x300", stride, "--plans=" + path, "--verify"})).err;
   };
@@ -63,12 +66,30 @@ TEST(Plans, TuningMoreKeepsTheRestAndStridesCount) {
   EXPECT_THAT(notice("--lda=321"), HasSubstr("plans for 0 of the 1 rows"));
 }
 
+TEST(Plans, RunsThatTuneAtOnceLoseNothing) {
+  const std::string path = write_scratch("both.tsv", "");
+  constexpr auto private_file =
+      std::filesystem::perms::owner_read | std::filesystem::perms::owner_write;
+  std::filesystem::permissions(path, private_file);
+  std::vector<std::string> command = with({"--verify", "--tune=" + path});
+  command.insert(
+      command.begin(),
+      {"bash", "-c", R"(for n in 1 2 3 4; do "$@" --shape={1..20}x${n}x4 & done; wait)", "bash"});
+  run(command);
+  EXPECT_EQ(std::ranges::count(read_file(path), '\n'), 1 + 4 * 20);
+  EXPECT_EQ(std::filesystem::status(path).permissions(), private_file);
+}
+
 TEST(Plans, AFileSavedByAnEditorStillServes) {
   const std::vector<std::string> lines = split(read_file(tuned_file("saved.tsv")), '\n');
-  const std::string path = write_scratch(
-      "edited.tsv", "\xEF\xBB\xBF# mine\r\n" + lines[0] + " \r\n\r\n" + lines[1] + "\t");
-  EXPECT_THAT(run(with({"--shape=40x9x300", "--plans=" + path, "--verify"})).err,
-              HasSubstr("plans for 1 of the 1 rows"));
+  for (const std::string& text :
+       {"\xEF\xBB\xBF# mine\r\n" + lines[0] + " \r\n\r\n" + lines[1] + "\t",
+        fmt::format("\"{}\"\t\t\n\"{}\"\n", lines[0],
+                    fmt::join(split(lines[1], '\t'), "\"\t\""))}) {
+    const std::string path = write_scratch("edited.tsv", text);
+    EXPECT_THAT(run(with({"--shape=40x9x300", "--plans=" + path, "--verify"})).err,
+                HasSubstr("plans for 1 of the 1 rows"));
+  }
 }
 
 TEST(Plans, AForeignOrDamagedFileIsRefusedAndKept) {
@@ -77,6 +98,7 @@ TEST(Plans, AForeignOrDamagedFileIsRefusedAndKept) {
       {heading + row + "\tAnother CPU, 1 threads\tdots\n", "another device: Another CPU"},
       {heading + "Gemm/cuda/split/f32/8x8x8\tA GPU, 9 units\tdmma\n", "another device: A GPU"},
       {heading + row + " a device a plan\n", "line 2"},
+      {heading + row + "\tOne\tdots\n" + row + "\tTwo\tdots\n", "line 3: an earlier line"},
       {"m,n,k\n1,2,3\n", "holds no plans"}};
   for (const auto& [text, message] : cases) {
     for (const std::string flag : {"--plans=", "--tune="}) {

@@ -1,11 +1,15 @@
 #include "bench/cli/plan_file.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cstring>
 #include <fstream>
+#include <utility>
 
 #include "common/names.hpp"
 #include "common/text.hpp"
@@ -13,9 +17,26 @@
 namespace ladder {
 namespace {
 
-std::string plan_key(const Row& row) { return row.name + row.problem->details; }
+// Keeps other runs from changing a file meanwhile. It locks the folder, as writing replaces the
+// file.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& file)
+      : descriptor_(
+            open(weakly_canonical(absolute(file)).parent_path().c_str(), O_RDONLY | O_CLOEXEC)) {
+    flock(descriptor_, LOCK_EX);
+  }
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() { close(descriptor_); }
+
+ private:
+  int descriptor_;
+};
 
 }  // namespace
+
+std::string plan_key(const Row& row) { return row.name + row.problem->details; }
 
 PlanFile::PlanFile(std::filesystem::path path, Machine& machine)
     : path_(std::move(path)), entries_(read_plans(path_)) {
@@ -30,6 +51,7 @@ PlanFile::PlanFile(std::filesystem::path path, Machine& machine)
 }
 
 PlanFile PlanFile::to_write(const std::filesystem::path& path, Machine& machine) {
+  const FolderLock lock(path);
   std::error_code absent;
   if (exists(path, absent) && !is_regular_file(path))
     throw BadRequest(fmt::format("'{}' is not a file", path.string()));
@@ -54,6 +76,7 @@ bool PlanFile::apply_to(Row& row) const {
 }
 
 void PlanFile::store(const Row& row) {
+  const FolderLock lock(path_);
   entries_ = read_plans(path_);  // another run may have added to it
   entries_[plan_key(row)] = {device_text(*row.device), row.plan};
   write();
@@ -66,6 +89,7 @@ void PlanFile::write() const {
   for (const auto& [key, entry] : entries_)
     file << fmt::format("{}\t{}\t{}\n", key, entry.device, entry.plan);
   file.close();
+  chmod(draft.c_str(), std::to_underlying(status(path_).permissions()));
   if (file && std::rename(draft.c_str(), path_.c_str()) == 0) return;
   const std::string cause = std::strerror(errno);
   std::remove(draft.c_str());

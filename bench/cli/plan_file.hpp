@@ -9,6 +9,9 @@
 
 namespace ladder {
 
+// The first field of its line.
+std::string plan_key(const Row& row);
+
 // Every failure is a BadRequest.
 class PlanFile {
  public:

@@ -48,7 +48,7 @@ void list_plans(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     if (!has_plans(row)) continue;
     for (const Candidate& candidate : row.variant->candidates(*row.problem, *row.device))
-      fmt::print("{}\t{}\n", row.name, candidate.label);
+      fmt::print("{}\t{}\n", plan_key(row), candidate.label);
   }
 }
 

@@ -7,8 +7,8 @@
 #include <set>
 #include <span>
 
-#include "bench/lists/csv.hpp"
 #include "bench/lists/fields.hpp"
+#include "common/csv.hpp"
 #include "common/errors.hpp"
 
 namespace ladder::lists {

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "common/names.hpp"
+#include "common/notice.hpp"
 #include "common/text.hpp"
 #include "common/text_file.hpp"
 
@@ -57,7 +58,8 @@ Descriptor read_problem(std::istream& line) {
   return gemm;
 }
 
-void read_timing(std::istream& line, Contest& contest, const DeviceInfo& device) {
+// False if the selector does not offer the plan.
+bool read_timing(std::istream& line, Contest& contest, const DeviceInfo& device) {
   double microseconds = 0;
   read_into(line, std::tie(microseconds));
   if (microseconds <= 0) throw BadRequest("a time must be positive");
@@ -65,8 +67,11 @@ void read_timing(std::istream& line, Contest& contest, const DeviceInfo& device)
   for (const Math math : maths_of(contest.gemm.precision, device)) {
     const Plans plans = candidates(contest.gemm, device, math);
     const auto found = std::ranges::find(plans, label, label_of);
-    if (found != plans.end()) return contest.timings.push_back({*found, microseconds});
+    if (found == plans.end()) continue;
+    contest.timings.push_back({*found, microseconds});
+    return true;
   }
+  return false;
 }
 
 }  // namespace
@@ -93,6 +98,7 @@ void print_timings(const Timings& timings) {
 
 Timings read_timings(const std::string& path) {
   Timings timings;
+  std::size_t unknown = 0;
   const std::vector<std::string> lines = split(read_text_file(path), '\n');
   for (const auto& [index, text] : std::views::enumerate(lines)) {
     std::istringstream line(text);
@@ -100,7 +106,7 @@ Timings read_timings(const std::string& path) {
       if (index == 0) {
         timings.device = read_device(line);
       } else if (text.starts_with('\t') && !timings.contests.empty()) {
-        read_timing(line, timings.contests.back(), timings.device);
+        if (!read_timing(line, timings.contests.back(), timings.device)) ++unknown;
       } else if (!text.empty()) {
         timings.contests.push_back({read_problem(line)});
       }
@@ -109,6 +115,8 @@ Timings read_timings(const std::string& path) {
   std::erase_if(timings.contests, [](const Contest& contest) { return contest.timings.empty(); });
   if (timings.contests.empty())
     throw BadRequest(fmt::format("'{}' has no plan that runs here", path));
+  if (unknown > 0)
+    notice("Left out {} times, of plans that the selector does not offer here.\n", unknown);
   return timings;
 }
 

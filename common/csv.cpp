@@ -1,4 +1,4 @@
-#include "bench/lists/csv.hpp"
+#include "common/csv.hpp"
 
 #include <algorithm>
 #include <optional>
