@@ -99,16 +99,21 @@ TEST(GemmReference, TheTimedInputsShowALostSliceOfAVeryLongSum) {
 }
 
 TEST(GemmReference, TermsPastTheRangeMayOverflowButNoOthers) {
-  const auto check = [](float a, float found) {
+  const auto check = [](float a, float found, double alpha = 1) {
     const HostArray huge = test::matrix(1, 2, [=](auto, auto i) { return i == 0 ? a : -a; });
     const HostArray b = test::matrix(2, 1, [](auto...) { return 1e20F; });
-    Gemm({1, 1, 2}).trial("huge", {huge, b}).check(test::matrix(1, 1, [=](auto...) {
-      return found;
-    }));
+    Gemm({.m = 1, .n = 1, .k = 2, .alpha = alpha})
+        .trial("huge", {huge, b})
+        .check(test::matrix(1, 1, [=](auto...) { return found; }));
   };
   for (const float found : {0.F, INFINITY, NAN}) EXPECT_NO_THROW(check(1e20F, found));
   for (const float found : {INFINITY, NAN}) EXPECT_THROW(check(1e18F, found), WrongResult);
   EXPECT_THROW(check(1e20F, 1e38F), WrongResult);
+  for (const double alpha : {0.0, 1e-3}) {
+    EXPECT_NO_THROW(check(1e20F, NAN, alpha));
+    EXPECT_THROW(check(1e18F, NAN, alpha), WrongResult);
+  }
+  EXPECT_NO_THROW(check(NAN, NAN, 0));
 }
 
 // With the last `lost_bits` of each input's significand rounded away.

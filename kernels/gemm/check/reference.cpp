@@ -102,13 +102,19 @@ class Reference {
     const std::size_t place = c_.index(run.matrix, run.row, column);
     double magnitude = (gemm_.beta != 0 ? std::abs(gemm_.beta) * size(matrices_.c, place) : 0) +
                        (gemm_.bias ? size(matrices_.bias, gemm_.bias_offset + column) : 0);
+    double unscaled = 0;
     for (std::size_t term = 0; bound_.products_round && term < gemm_.k; ++term) {
       if (agrees(found, expected, bound_(magnitude) + activating)) break;
-      magnitude += std::abs(gemm_.alpha) * size(matrices_.a, a_.index(run.matrix, run.row, term)) *
-                   size(matrices_.b, b_.index(run.matrix, term, column));
+      const double product = size(matrices_.a, a_.index(run.matrix, run.row, term)) *
+                             size(matrices_.b, b_.index(run.matrix, term, column));
+      unscaled += product;
+      magnitude += std::abs(gemm_.alpha) * product;
     }
-    // Terms that large may overflow on the way, in a right kernel too. A ReLU makes 0 of -Inf.
-    const bool may_overflow = magnitude > std::numeric_limits<float>::max() && sizeof(Real) < 8;
+    // Terms that large may overflow on the way, in a right kernel too, before alpha or after. BLAS
+    // skips a NaN under an alpha of 0, and the formula does not. A ReLU makes 0 of -Inf.
+    const double largest =
+        sizeof(Real) < 8 ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+    const bool may_overflow = !(magnitude <= largest && unscaled <= largest);
     const bool did = !std::isfinite(double{found}) ||
                      (gemm_.activation == Activation::relu && double{found} == 0);
     return may_overflow && did ? HUGE_VAL : bound_(magnitude) + activating;
