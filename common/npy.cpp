@@ -9,6 +9,7 @@
 #include <fstream>
 #include <map>
 
+#include "common/bulk_memory.hpp"
 #include "common/errors.hpp"
 #include "common/names.hpp"
 #include "common/numbers.hpp"
@@ -92,5 +93,7 @@ HostArray NpyMatrix::read(Precision precision) const {
   });
   return rounded;
 }
+
+std::uint64_t NpyMatrix::hash() const { return hash_in_parallel(read(stored_).as()); }
 
 }  // namespace ladder

@@ -1,6 +1,7 @@
 // A matrix of floats in NumPy's .npy format.
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "common/host_array.hpp"
@@ -15,6 +16,7 @@ class NpyMatrix {
 
   // In the file's own order, rounded to the precision.
   HostArray read(Precision precision) const;
+  std::uint64_t hash() const;  // of the values
   // Throws BadRequest if a value would round to infinity.
   void require_range(Precision precision) const {
     if (element_bytes(precision) < element_bytes(stored_)) read(precision);

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/program.hpp"
+#include "tests/support/results.hpp"
 
 namespace ladder::test {
 namespace {
@@ -52,6 +52,18 @@ TEST(OwnMatrices, GiveOneProductInEitherOrderAndAnyFloat) {
             "ok      Gemm.data/cpu/tuned/f32/2x2x3  error 0.0e+00\n1 of 1 rows are right.\n");
   EXPECT_THAT(run_bench({"--matrices=" + a + ',' + b, "--benchmark_out=" + b}).err,
               HasSubstr("is an input"));
+}
+
+TEST(OwnMatrices, AResultNamesItsValuesAndNotTheirFiles) {
+  const auto operands = [](const std::string& name, float last) {
+    const std::string a = npy(name, "2, 2", {1, 2, 3, last});
+    return run_for_results({BENCH_PATH, fmt::format("--matrices={0},{0}", a),
+                            "--benchmark_filter=cpu/tuned", "--benchmark_min_time=1x"})
+        .context.at("operands");
+  };
+  const std::string first = operands("a.npy", 4);
+  EXPECT_EQ(operands("b.npy", 4), first);
+  EXPECT_NE(operands("a.npy", 5), first);
 }
 
 TEST(OwnMatrices, WhatCannotBeUsedIsRefusedWithTheCause) {

@@ -8,10 +8,13 @@
 namespace ladder::gemm {
 
 Problems problems_of_files(const Request& request, const Descriptor& options) {
-  if (request.names_shapes()) throw BadRequest("the files give the shape, so name no other");
+  if (request.names_shapes() || request.suite == Suite::sweep)
+    throw BadRequest("the files give the shape, so name no other");
   if (request.options.at("matrices").size() > 1) throw BadRequest("a run takes one pair of files");
   const std::vector<std::string> paths = split(request.option("matrices", ""), ',');
-  if (paths.size() != 2) throw BadRequest("it takes two files, as in --matrices=A.npy,B.npy");
+  if (paths.size() != 2)
+    throw BadRequest(
+        "it takes two files with no comma in their names, as in --matrices=A.npy,B.npy");
   const NpyMatrix a(paths[0]);
   const NpyMatrix b(paths[1]);
 
@@ -30,14 +33,17 @@ Problems problems_of_files(const Request& request, const Descriptor& options) {
   // Stored by columns, a matrix is its transpose stored by rows.
   gemm.trans_a ^= a.column_major;
   gemm.trans_b ^= b.column_major;
+  const std::string digest = fmt::format("{:016x}{:016x}", a.hash(), b.hash());
   Problems all;
   for (const Precision precision : request.precisions) {
     a.require_range(precision);
     b.require_range(precision);
     gemm.precision = precision;
-    all.push_back(std::make_shared<Gemm>(gemm, request.input, [a, b](Precision wanted) {
+    const auto problem = std::make_shared<Gemm>(gemm, request.input, [a, b](Precision wanted) {
       return std::pair(a.read(wanted), b.read(wanted));
-    }));
+    });
+    problem->digest = digest;
+    all.push_back(problem);
   }
   return all;
 }

@@ -223,6 +223,19 @@ def test_a_list_may_grow_but_its_strides_must_agree(compare, after, status):
     assert compare([STEADY], [STEADY], both=both, workload_details=after).status == status
 
 
+@pytest.mark.parametrize(("name", "digest", "status"), [("./a", "01", 0), ("a", "02", 2)])
+def test_own_matrices_are_known_by_their_values(compare, name, digest, status):
+    both = {"options": "--matrices=a,b", "operands": "01"}
+    after = {"options": f"--matrices={name},b", "operands": digest}
+    assert compare([STEADY], [STEADY], both=both, **after).status == status
+
+
+def test_stored_plans_are_not_compared_with_the_selectors(compare):
+    status, out, _ = compare([STEADY], [STEADY], plans="mine.tsv")
+    assert status == 2
+    assert "- plans: " in out
+
+
 def test_commit_date_and_host_may_differ(compare):
     rows = [entry(TUNED, 1, 2)]
     assert compare(rows, rows, commit="f00", date="2030", host_name="elsewhere").status == 0

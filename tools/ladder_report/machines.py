@@ -11,7 +11,7 @@ from .rows import BACKENDS, Row
 from .settings import Context, conflicts, devices, settings
 
 _SUITES = ("standard", "large", "scaling", "quick")
-_BESIDE_THE_KERNEL = {"suite", "options", "transfer"}
+_BESIDE_THE_KERNEL = {"suite", "options", "operands", "transfer"}
 
 
 def _subject(context: Context) -> str:
@@ -147,7 +147,7 @@ class Machine:
             if (prefix := f"{backend}_") + "device" in values
         ] or [line(("host_name", "num_cpus", "library_build_type"))]
         lines.append(line(key for key in keys if "blas" in key and "warning" not in key))
-        lines.append(line(("input", "transfer", "options", "compiler", "commit", "date")))
+        lines.append(line(("input", "transfer", "options", "plans", "compiler", "commit", "date")))
         lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in f.warnings)
         return [Items([text for text in lines if text])]
 

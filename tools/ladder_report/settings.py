@@ -32,20 +32,27 @@ def opencl_is_cpu(context: Context) -> bool:
 
 def settings(context: Context) -> Context:
     """All that must agree before times are compared, devices first."""
-    return devices(context) | {
-        key: value
-        for key, value in context.items()
-        if key not in _INCIDENTAL and not key.startswith("warning_")
-    }
+    unwritten = {"plans": ""} if "result_format" in context else {}
+    return (
+        devices(context)
+        | unwritten
+        | {
+            key: value
+            for key, value in context.items()
+            if key not in _INCIDENTAL and not key.startswith("warning_")
+        }
+    )
 
 
-def _options(context: Context) -> list[str]:
+def _options(context: Context, has_digest: bool) -> list[str]:
     """What the flags ask for, however they were spelt."""
     text = _NUMBER.sub(lambda match: str(Decimal(match[0]).normalize()), context["options"])
     flags: dict[str, list[str]] = {}
     for word in re.split(r" (?=--[a-z])", text):
         name = word.partition("=")[0]
         flags[name] = [word] if name in _LAST_ONE_COUNTS else [*flags.get(name, []), word]
+    if has_digest:  # the values count, and not where they lay
+        flags.pop("--matrices", None)
     # A sweep draws at random what no flag fixes.
     idle = {""} if context.get("suite") == "sweep" else {"", *_DEFAULTS}
     return [word for name in sorted(flags) for word in flags[name] if word not in idle]
@@ -60,7 +67,8 @@ def conflicts(first: Context, second: Context) -> list[str]:
 
     def differs(key: str) -> bool:
         if key == "options":
-            return _options(first) != _options(second)
+            has_digest = "operands" in first and "operands" in second
+            return _options(first, has_digest) != _options(second, has_digest)
         if key == "workload_details":  # a list may gain or lose problems
             old, new = _details(first[key]), _details(second[key])
             return any(new.get(problem, details) != details for problem, details in old.items())
