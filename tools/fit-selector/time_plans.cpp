@@ -81,7 +81,9 @@ Timings time_plans(const DeviceInfo& info, const std::vector<Precision>& precisi
 
   // Compiling is most of the wait. Each thread opens the device, which then keeps its kernels.
   std::vector<std::unique_ptr<Device>> devices(omp_get_max_threads());
-  for (auto& device : devices) device = open_device(info);
+#pragma omp parallel
+#pragma omp critical
+  devices[omp_get_thread_num()] = open_device(info);
   std::map<Precision, Operands> all;
   for (const Precision precision : precisions)
     all[precision] = shared_operands(*devices[0], precision, contests);
