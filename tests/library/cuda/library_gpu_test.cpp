@@ -67,6 +67,14 @@ TEST_P(AnyGemm, IsRightWithAWorkspaceWithThePoolsAndWithNone) {
   }
 }
 
+TEST_F(OnGpu, ACallMayBeAThreadsFirstUseOfCuda) {
+  test::expect_right({.m = 256, .n = 1024, .k = 512}, *device, [&](kernel_ladder_gemm request) {
+    request.math = KERNEL_LADDER_SPLIT;
+    const auto call = [&] { return kernel_ladder_cuda_gemm(&request, stream, nullptr, 0); };
+    return std::async(std::launch::async, call).get();
+  });
+}
+
 // One product, whose best plan needs a workspace.
 struct Queued : OnGpu {
   static constexpr std::size_t side = 2048;
