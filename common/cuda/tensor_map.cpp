@@ -24,10 +24,6 @@ auto find_encoder() {
 
 TensorMap encode_tensor_map(const TensorLayout& of, void* buffer) {
   static const auto encode = find_encoder();
-  // The driver wants a current context, which a new thread gets from its first use of a stream.
-  thread_local cudaStreamCaptureStatus capture{};
-  [[maybe_unused]] thread_local const cudaError_t used =
-      cudaStreamIsCapturing(cudaStreamPerThread, &capture);
   const std::array<cuuint32_t, 3> box{static_cast<cuuint32_t>(of.box[0]),
                                       static_cast<cuuint32_t>(of.box[1]), 1};
   const std::array<cuuint32_t, 3> steps{1, 1, 1};

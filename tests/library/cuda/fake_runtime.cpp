@@ -35,7 +35,6 @@ cudaError_t give(T* place, std::type_identity_t<T> value) {
 }  // namespace
 
 cudaError_t cudaGetDevice(int* device) { return give(device, fake.device); }
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus*) { return cudaSuccess; }
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*) { return cudaSuccess; }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
