@@ -4,7 +4,7 @@ execute_process(COMMAND git -C ${ROOT} rev-parse --short=12 HEAD
   OUTPUT_VARIABLE commit OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 execute_process(COMMAND git -C ${ROOT} status --porcelain -- bench cmake common kernels
   OUTPUT_VARIABLE changes ERROR_QUIET)
-if(NOT commit)
+if(NOT commit OR NOT EXISTS ${ROOT}/.git)  # a copy inside another repository has none
   set(commit unknown)
 elseif(changes)
   string(APPEND commit -dirty)

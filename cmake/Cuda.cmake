@@ -6,7 +6,9 @@ if(NOT LADDER_CUDA)
 endif()
 
 find_package(CUDAToolkit QUIET)
-if(NOT (CUDAToolkit_FOUND OR CUDAToolkit_BIN_DIR OR CUDAToolkit_ROOT OR DEFINED ENV{CUDAToolkit_ROOT}))
+find_program(any_nvcc nvcc NO_CACHE)
+if(NOT (CUDAToolkit_FOUND OR CUDAToolkit_BIN_DIR OR any_nvcc OR CUDAToolkit_ROOT
+    OR DEFINED ENV{CUDAToolkit_ROOT}))
   message(STATUS "CUDA back end: off, since no toolkit is installed")
   return()
 endif()
@@ -26,7 +28,7 @@ endif()
 if(lacks)
   list(JOIN lacks ", " lacks)
   message(FATAL_ERROR "The CUDA Toolkit lacks ${lacks}. Complete it, name another with "
-    "-DCUDAToolkit_ROOT=FOLDER, or do without the cuda rows with -DLADDER_CUDA=OFF.")
+    "--fresh -DCUDAToolkit_ROOT=FOLDER, or do without the cuda rows with -DLADDER_CUDA=OFF.")
 endif()
 
 set(WITH_CUDA ON)

@@ -107,6 +107,21 @@ def test_a_line_takes_a_value_from_the_environment_or_is_skipped(measured, monke
     assert "Skipped" in measured.summary.read_text().partition("## box/gemm.sweep.theirs")[2]
 
 
+@pytest.mark.parametrize(
+    "plan",
+    ["standard --input=$SET2\ngemm.large\n", "standard\ngemm.standard --input=$SET2\ngemm.large\n"],
+)
+def test_a_skipped_line_keeps_its_files(measured, monkeypatch, plan):
+    measured.plan(plan)
+    monkeypatch.setenv("SET2", "normal")
+    assert measured.run("refresh-results", "box") == 0
+    before = measured.files()
+    monkeypatch.delenv("SET2")
+    assert measured.run("refresh-results", "box") == 0
+    assert measured.files() == before
+    assert load(measured.results / "gemm.standard.json").context["input"] == "normal"
+
+
 def test_an_impossible_rate_fails_both_scripts(measured):
     measured.set_bench(seconds=1e-15, cpu_device="NVIDIA H100 80GB HBM3", cpu_cache="cold")
     assert measured.run("refresh-results", "box") == 1
