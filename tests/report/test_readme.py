@@ -56,6 +56,15 @@ def test_the_best_rung_is_neither_the_widest_nor_a_specialist(report, tmp_path):
     assert machine_tables(tmp_path)[0] == ["shape", "cpu tuned"]
 
 
+def test_the_default_input_comes_first(report, tmp_path):
+    for name, seconds in (("decaying", 3), ("uniform", 1)):
+        rows = [entry("Gemm/cpu/tuned/f32/8x8x8", seconds)]
+        write(tmp_path / f"box/gemm.standard.{name}.json", rows, input=name)
+    report("readme", tmp_path)
+    page = (tmp_path / "README.md").read_text()
+    assert page.index("#### standard suite (input uniform)") < page.index("(input decaying)")
+
+
 def test_a_folder_without_results_is_refused(report, tmp_path):
     assert report("readme", tmp_path).status == 2
     assert list(tmp_path.iterdir()) == []

@@ -99,7 +99,7 @@ class Machine:
             run.add(file)
         for run in runs:
             run.title = _run_title(run, runs)
-        return sorted(runs, key=lambda run: (*_SUITES, run.suite).index(run.suite))
+        return sorted(runs, key=_precedence)
 
     @cached_property
     def topics(self) -> dict[str, Topic]:
@@ -150,6 +150,11 @@ class Machine:
         lines.append(line(("input", "transfer", "options", "plans", "compiler", "commit", "date")))
         lines += dict.fromkeys(f"Warning: {w}" for f in self.files for w in f.warnings)
         return [Items([text for text in lines if text])]
+
+
+def _precedence(run: Run) -> tuple[int, bool]:
+    """The first run stands for its machine, so the default input comes before the others."""
+    return (*_SUITES, run.suite).index(run.suite), run.settings.get("input", "uniform") != "uniform"
 
 
 def _run_title(run: Run, runs: list[Run]) -> str:
