@@ -130,6 +130,12 @@ def test_the_same_row_in_two_files_is_shown_twice(report, tmp_path):
     assert all(text in out for text in ("3.00 s", "7.00 s", "(3.json)", "(7.json)"))
 
 
+def test_one_file_under_two_names_counts_once(report, tmp_path):
+    file = write(tmp_path / "a.json", [gemm("cpu", "tuned", 8, 3)])
+    (link := tmp_path / "b.json").symlink_to(file)
+    assert report("table", file, link).out == report("table", file).out
+
+
 def test_filter(table, report, tmp_path):
     out = table([gemm("cuda", "tuned", n, 1, 2) for n in (8, 16)], "--filter", "16x")
     assert "The means cover 16x16x16." in out

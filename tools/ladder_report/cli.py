@@ -37,8 +37,12 @@ def _percentage(text: str) -> float:
     return value / 100
 
 
+def _distinct(paths: list[Path]) -> list[Path]:
+    return list({path.resolve(): path for path in paths}.values())
+
+
 def _machines(arguments: argparse.Namespace) -> list[Machine]:
-    files = [load(path, arguments.filter) for path in dict.fromkeys(arguments.files)]
+    files = [load(path, arguments.filter) for path in _distinct(arguments.files)]
     if not any(file.rows for file in files):
         raise ReportError(f"no row matches {arguments.filter.pattern}")
     return group_machines(file for file in files if file.rows)
