@@ -93,7 +93,7 @@ def _compare(arguments: argparse.Namespace) -> int:
 
 
 def _audit(arguments: argparse.Namespace) -> int:
-    result = audit(map(load, arguments.files))
+    result = audit(map(load, _distinct(arguments.files)))
     nothing = Paragraph("No row ran on a cold cache and a device whose rating is known.")
     sys.stdout.write(markdown(result.blocks() or [nothing]))
     return 1 if result.excesses else 0
