@@ -73,6 +73,8 @@ struct VariantInfo {
   // Library versions for the run's context. A key that starts with "warning_" is also shown.
   std::function<Context(const DeviceInfo&)> describe;
   std::string family;  // shared by the tunings of one kernel, of which a run names the best
+
+  bool is_vendors() const { return step == baseline_step || (guest && !is_users); }
 };
 
 // One of the plans that a variant could run on a problem.

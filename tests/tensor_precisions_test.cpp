@@ -5,9 +5,11 @@
 #include <cmath>
 #include <cstdint>
 
+#include "bench/measure/stage.hpp"
 #include "common/errors.hpp"
 #include "common/half.hpp"
 #include "kernels/gemm/problem.hpp"
+#include "tests/support/devices.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -66,6 +68,23 @@ TEST(ReducedPrecision, AllowsOneRoundingOfTheResultAndNoMore) {
   EXPECT_THROW(check_square<Bfloat16>(Precision::bf16, factor, 65.5), WrongResult);
   EXPECT_NO_THROW(check_square<Float16>(Precision::f16, factor, 65));
   EXPECT_THROW(check_square<Float16>(Precision::f16, factor, 65.0625), WrongResult);
+}
+
+TEST(ReducedPrecision, OnlyAVendorMayRoundBeforeItAddsC) {
+  // The product, 65 + 2^-8, rounds to 65. Only then does adding 2^-5 give a tie, which goes down.
+  const HostArray row = filled<Float16>(64, 1 + 0x1p-7);
+  const Gemm gemm({.k = 64, .beta = 1, .precision = Precision::f16});
+  const Trial trial = gemm.trial("constant", {row, row, {}, filled<Float16>(1, 0x1p-5)});
+  Device& cpu = *test::device_of(Backend::cpu);
+  Stage stage(cpu, gemm.footprint());
+  const auto check = [&](double result, bool is_vendors) {
+    const Launch launch = [&] { *stage.operands().output.as<Float16>() = Float16(result); };
+    return stage.check(launch, {trial}, is_vendors);
+  };
+  EXPECT_FALSE(check(65.0625, false).contains("rounded_twice"));
+  EXPECT_TRUE(check(65, true).contains("rounded_twice"));
+  EXPECT_THROW(check(65, false), WrongResult);
+  EXPECT_THROW(check(64.9375, true), WrongResult);
 }
 
 TEST(ReducedPrecision, ExpectsInfWhereTheResultOverflows) {

@@ -133,9 +133,9 @@ Counters Driver::check(const Variant& variant, const Prepared& prepared, Scene& 
                        const std::string& plan) {
   if (twin_) {
     const Prepared other = prepare(variant, *twin_, scene.device, scene.stage.operands(), plan);
-    scene.stage.check(to_check(other, scene.device), twin_trials_);
+    scene.stage.check(to_check(other, scene.device), twin_trials_, variant.is_vendors());
   }
-  return scene.stage.check(to_check(prepared, scene.device), trials_);
+  return scene.stage.check(to_check(prepared, scene.device), trials_, variant.is_vendors());
 }
 
 void Driver::compile(const Row& row) {

@@ -45,13 +45,15 @@ Stage::Stage(Device& device, const std::vector<GuardedSize>& sizes, Link link)
 Stage::Stage(Device& device, const Footprint& footprint)
     : Stage(device, with_bare_inputs(guarded_sizes(footprint)), quickest_link(device, footprint)) {}
 
-Counters Stage::check(const Launch& launch, const std::vector<Trial>& trials) {
+Counters Stage::check(const Launch& launch, const std::vector<Trial>& trials, bool is_vendors) {
   Counters counters;
   for (const Trial& trial : trials) {
     load(trial);
     launch();
     check_inputs("");
     counters = check_output("");
+    if (counters.contains("rounded_twice") && !is_vendors)
+      refuse("", "it is rounded to 16 bits before the epilogue's last step");
   }
   if (trial_.initial_output.bytes() == 0) {
     device_.fill(operands_.output, filler_ = not_a_number);

@@ -24,8 +24,9 @@ class Stage {
   const Operands& operands() const { return operands_; }
 
   // Launches on each trial from a finite output, and on the last from NaNs too if the output is not
-  // an operand. The last one's counters are returned, and its inputs stay.
-  Counters check(const Launch& launch, const std::vector<Trial>& trials);
+  // an operand. The last one's counters are returned, and its inputs stay. Only a vendor's
+  // result may be `rounded_twice`, as nobody here can mend that.
+  Counters check(const Launch& launch, const std::vector<Trial>& trials, bool is_vendors = false);
   Counters check(const Launch& launch, const Trial& trial) {
     return check(launch, std::vector{trial});
   }

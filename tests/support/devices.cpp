@@ -33,7 +33,8 @@ Counters check(const Variant& variant, const Problem& problem, Device& device,
                const std::vector<Trial>& trials) {
   Stage stage(device, problem.footprint());
   return stage.check(
-      prepare_within_limits(variant, problem, device, stage.operands()).launch_to_check(), trials);
+      prepare_within_limits(variant, problem, device, stage.operands()).launch_to_check(), trials,
+      variant.is_vendors());
 }
 
 void expect_all_right(const Problem& problem, const std::vector<Trial>& trials,

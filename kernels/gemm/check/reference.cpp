@@ -91,22 +91,41 @@ class Reference {
   }
 
  private:
+  template <class Real>
+  static double size(const HostArray& array, std::size_t index) {
+    return std::abs(double{array.as<const Real>()[index]});
+  }
+
+  // |beta * C| + |bias|
+  template <class Real>
+  double addends(const Run& run, std::size_t column) const {
+    const std::size_t place = c_.index(run.matrix, run.row, column);
+    return (gemm_.beta != 0 ? std::abs(gemm_.beta) * size<Real>(matrices_.c, place) : 0) +
+           (gemm_.bias ? size<Real>(matrices_.bias, gemm_.bias_offset + column) : 0);
+  }
+
+  // What it may cost to round to 16 bits before each step of the epilogue, as cuBLAS does.
+  template <class Real>
+  double early_rounding(const Run& run, std::size_t column) const {
+    if (sizeof(Real) != 2) return 0;
+    const int steps =
+        int{gemm_.beta != 0} + int{gemm_.bias} + int{gemm_.activation == Activation::gelu};
+    const double roundoff = gemm_.precision == Precision::f16 ? 0x1p-11 : 0x1p-8;
+    return after_activation(
+        gemm_, {steps * roundoff})(std::abs(linear(run, column)) + addends<Real>(run, column));
+  }
+
   // The element's tolerance, or the first part of it that admits `found`. A right result seldom
   // needs more than a few terms, which spares a second product, of |A| and |B|.
   template <class Real>
   double tolerance(const Run& run, std::size_t column, Real found, double expected) const {
-    const auto size = [](const HostArray& array, std::size_t index) {
-      return std::abs(double{array.as<const Real>()[index]});
-    };
     const double activating = activation_error(gemm_) * std::abs(linear(run, column));
-    const std::size_t place = c_.index(run.matrix, run.row, column);
-    double magnitude = (gemm_.beta != 0 ? std::abs(gemm_.beta) * size(matrices_.c, place) : 0) +
-                       (gemm_.bias ? size(matrices_.bias, gemm_.bias_offset + column) : 0);
+    double magnitude = addends<Real>(run, column);
     double unscaled = 0;
     for (std::size_t term = 0; bound_.products_round && term < gemm_.k; ++term) {
       if (agrees(found, expected, bound_(magnitude) + activating)) break;
-      const double product = size(matrices_.a, a_.index(run.matrix, run.row, term)) *
-                             size(matrices_.b, b_.index(run.matrix, term, column));
+      const double product = size<Real>(matrices_.a, a_.index(run.matrix, run.row, term)) *
+                             size<Real>(matrices_.b, b_.index(run.matrix, term, column));
       unscaled += product;
       magnitude += std::abs(gemm_.alpha) * product;
     }
@@ -141,9 +160,11 @@ class Reference {
         const double error = found[j] - right;
         if (!(std::abs(error) < least(std::abs(right)))) [[unlikely]] {
           const std::array place{run.matrix, run.row, j};
-          if (place < tally.first_bad && !agrees(found[j], right, least(std::abs(right))) &&
-              !agrees(found[j], right, tolerance(run, j, found[j], right))) {
-            tally.first_bad = place;
+          if (place < tally.first_bad && !agrees(found[j], right, least(std::abs(right)))) {
+            const double allowed = tolerance(run, j, found[j], right);
+            if (!agrees(found[j], right, allowed + early_rounding<Real>(run, j)))
+              tally.first_bad = place;
+            tally.rounded_twice |= !agrees(found[j], right, allowed);
           }
           if (!std::isfinite(error)) continue;
         }
@@ -156,11 +177,13 @@ class Reference {
     Tally all;
     for (const Tally& tally : tallies) {
       all = {std::min(all.first_bad, tally.first_bad), all.squared_error + tally.squared_error,
-             all.squared_norm + tally.squared_norm};
+             all.squared_norm + tally.squared_norm, all.rounded_twice || tally.rounded_twice};
     }
     if (all.first_bad != Tally().first_bad) refuse(c, all.first_bad);
-    if (all.squared_norm == 0) return {};
-    return {{"error", std::sqrt(all.squared_error / all.squared_norm)}};
+    Counters counters;
+    if (all.squared_norm != 0) counters["error"] = std::sqrt(all.squared_error / all.squared_norm);
+    if (all.rounded_twice) counters["rounded_twice"] = 1;
+    return counters;
   }
 
   template <class Real>
@@ -181,6 +204,7 @@ class Reference {
     std::array<std::size_t, 3> first_bad{SIZE_MAX};  // matrix, row, column
     double squared_error = 0;
     double squared_norm = 0;
+    bool rounded_twice = false;
   };
 
   Descriptor gemm_;
