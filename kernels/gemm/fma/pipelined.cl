@@ -24,13 +24,20 @@ typedef struct {
   real row[ITEM_N];
 } Pair;
 
+// Which operand is read first, and which way the products start, decide whether NVIDIA's compiler
+// keeps a sum and its factor in different register banks. That is worth up to a tenth of the speed.
+#define ROW_FIRST (WIDTH_A == 4 && WIDTH_B == 4)
+
+// `items` work-items share the line.
+INLINE void read_line(real* values, int count, IN_LOCAL const real* line, int items) {
+#pragma unroll
+  for (int i = 0; i < count; i += 4) load_local_run(values + i, line + i * items, 4);
+}
+
 INLINE void read_pair(Pair* pair, IN_LOCAL const real* a, IN_LOCAL const real* b, int i) {
-#pragma unroll
-  for (int r = 0; r < ITEM_M; r += 4)
-    load_local_run(pair->column + r, a + i * PITCH_A + r * ITEMS_M, 4);
-#pragma unroll
-  for (int s = 0; s < ITEM_N; s += 4)
-    load_local_run(pair->row + s, b + i * PITCH_B + s * ITEMS_N, 4);
+  if (ROW_FIRST) read_line(pair->row, ITEM_N, b + i * PITCH_B, ITEMS_N);
+  read_line(pair->column, ITEM_M, a + i * PITCH_A, ITEMS_M);
+  if (!ROW_FIRST) read_line(pair->row, ITEM_N, b + i * PITCH_B, ITEMS_N);
 }
 
 INLINE void add_outer_product(real sums[ITEM_M][ITEM_N], const Pair* pair) {
@@ -39,7 +46,7 @@ INLINE void add_outer_product(real sums[ITEM_M][ITEM_N], const Pair* pair) {
 #pragma unroll
     for (int step = 0; step < ITEM_M; ++step) {
       // To and fro, so that each multiply-add shares an operand with the one before it.
-      const int r = s % 2 ? ITEM_M - 1 - step : step;
+      const int r = (s + ROW_FIRST) % 2 ? ITEM_M - 1 - step : step;
       sums[r][s] += pair->column[r] * pair->row[s];
     }
   }
