@@ -11,10 +11,10 @@
 #include "kernels/gemm/fma/skinny.hpp"
 #include "kernels/gemm/fma/small_k.hpp"
 #include "kernels/gemm/sm80/mma.hpp"
-#include "kernels/gemm/sm80/tiled_dmma.hpp"
 #include "kernels/gemm/sm90/fused.hpp"
 #include "kernels/gemm/sm90/ozaki/plan.hpp"
 #include "kernels/gemm/sm90/tensor.hpp"
+#include "kernels/gemm/sm90/tiled_dmma.hpp"
 #include "kernels/gemm/sm90/wgmma.hpp"
 
 namespace ladder::gemm {

@@ -110,6 +110,15 @@ TEST(TensorBuilds, AndCopiesOnlyWhatItCannotReadInPlace) {
   EXPECT_THAT(kernels(2048, Precision::tf32, true), ElementsAre("realign", "tensor"));
 }
 
+TEST(TensorBuilds, AKernelThatNeedsNoCopyForASmallProduct) {
+  for (const Precision precision : {Precision::f16, Precision::bf16}) {
+    const Gemm odd({.m = 191, .n = 39, .k = 134, .precision = precision});
+    EXPECT_THAT(prepare("tensor", odd).kernels, ElementsAre("mma"));
+    const Gemm tiny({.m = 8, .n = 8, .k = 8, .batch = 10000, .precision = precision});
+    EXPECT_THAT(prepare("tensor", tiny).kernels, ElementsAre("direct"));
+  }
+}
+
 TEST(TensorBuilds, ItsCeiling) {
   const auto kernels = [](Precision precision, int compute_capability) {
     return prepare("tuned", peak::Tensor(precision), compute_capability).kernels;

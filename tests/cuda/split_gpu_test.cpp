@@ -2,10 +2,11 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <set>
 
 #include "bench/measure/stage.hpp"
 #include "common/names.hpp"
-#include "kernels/gemm/plan.hpp"
+#include "kernels/gemm/select/select.hpp"
 #include "kernels/gemm/sm80/mma.hpp"
 #include "kernels/gemm/sm90/instructions.hpp"
 #include "tests/support/devices.hpp"
@@ -219,20 +220,24 @@ INSTANTIATE_TEST_SUITE_P(Float16, TensorKernel,
                          testing::ValuesIn(cases({280, 328, 200},
                                                  {TensorPlan{{128, 192, 2, 1}, false, 1, 256},
                                                   TensorPlan{{64, 256, 1, 2}, false, 1, 256},
-                                                  TensorPlan{{64, 64, 1, 2}, true, 1, 256}},
+                                                  TensorPlan{{64, 64, 1, 2}, true, 1, 256},
+                                                  MmaPlan{32, 32, 1, 2, 2, 1, 112, true}},
                                                  Precision::f16)));
 INSTANTIATE_TEST_SUITE_P(Bfloat16, TensorKernel,
                          testing::ValuesIn(cases({277, 203, 201},
                                                  {TensorPlan{{128, 64, 1, 2}, false, 2, 128},
                                                   TensorPlan{{64, 24, 1, 1}, true, 2, 128},
-                                                  TensorPlan{{128, 48, 2, 1}, true, 1, 256}},
+                                                  TensorPlan{{128, 48, 2, 1}, true, 1, 256},
+                                                  MmaPlan{16, 16, 1, 1, 4, 2, 32, true},
+                                                  MmaPlan{32, 16, 1, 1, 4, 1, 64}},
                                                  Precision::bf16)));
 INSTANTIATE_TEST_SUITE_P(Tf32, TensorKernel,
                          testing::ValuesIn(cases({276, 204, 200},
                                                  {TensorPlan{{128, 256, 1, 1}, false, 1, 256},
                                                   TensorPlan{{64, 64, 1, 2}, false, 2, 128},
                                                   TensorPlan{{128, 256, 2, 1}, true, 1, 256},
-                                                  TensorPlan{{64, 24, 1, 2}, true, 2, 128}},
+                                                  TensorPlan{{64, 24, 1, 2}, true, 2, 128},
+                                                  FusedPlan{true, 56, 2, 1, 128}},
                                                  Precision::tf32)));
 
 // Each kernel on random layouts, with and without split-K. The sizes are aligned in two of three.
@@ -251,7 +256,8 @@ TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
       {TensorPlan{{128, 128, 1, 1}, false, 1, 384}, Precision::f16},
       {TensorPlan{{64, 64, 2, 1}, true, 2, 192}, Precision::bf16},
       {TensorPlan{{128, 128, 1, 2}, false, 1, 384}, Precision::tf32},
-      {TensorPlan{{128, 40, 1, 1}, true, 1, 384}, Precision::tf32}};
+      {TensorPlan{{128, 40, 1, 1}, true, 1, 384}, Precision::tf32},
+      {MmaPlan{32, 16, 1, 1, 4, 3, 32, true}, Precision::f16}};
   const auto& [plan, precision] = plans[GetParam() % plans.size()];
   std::mt19937 random(GetParam());
   Descriptor descriptor = test::random_descriptor(random, 4);
@@ -283,6 +289,29 @@ TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, AnyLayout, testing::Range(0, 80));
+
+// The reduced precisions also borrow kernels that are more precise.
+class ReducedPrecision : public testing::TestWithParam<int> {};
+
+TEST_P(ReducedPrecision, IsRightInEveryKernel) {
+  Device* device = test::device_of(Backend::cuda);
+  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  std::mt19937 random(GetParam());
+  Descriptor descriptor = test::random_descriptor(random, GetParam() % 2 == 0 ? 20 : 150);
+  descriptor.precision =
+      std::array{Precision::tf32, Precision::f16, Precision::bf16}[GetParam() % 3];
+  const Gemm gemm(test::with_random_layout(descriptor, random));
+  const std::vector<Trial> trials = gemm.trials();
+  Stage stage(*device, gemm.footprint());
+  std::set<std::string> kernels;
+  for (const Plan& plan : candidates(gemm, device->info(), Math::tensor)) {
+    if (!kernels.insert(kernel_of(label_of(plan))).second) continue;
+    EXPECT_NO_THROW(stage.check(prepare_plan(plan, gemm, *device, stage.operands()).launch, trials))
+        << gemm.title << gemm.details << ' ' << label_of(plan);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, ReducedPrecision, testing::Range(0, 30));
 
 TEST(TensorKernels, TakeABatchWhoseMatricesStartAtEveryAlignment) {
   Device* device = test::device_of(Backend::cuda);

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "kernels/gemm/plan.hpp"
+#include "kernels/gemm/sm90/instructions.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/gemm.hpp"
 
@@ -12,21 +13,22 @@ class TiledDmma : public testing::TestWithParam<unsigned> {};
 
 TEST_P(TiledDmma, IsRight) {
   Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || mma_obstacle(device->info())) GTEST_SKIP() << "needs Ampere or later";
+  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
   const std::size_t seed = GetParam();
-  const std::array<TiledDmmaPlan, 8> layouts{{{32, 16, 2},
-                                              {96, 48, 2},
-                                              {128, 64, 2},
-                                              {64, 128, 2},
-                                              {16, 32, 1},
-                                              {48, 96, 1},
-                                              {64, 24, 4},
-                                              {128, 56, 4}}};
+  const std::array<TiledDmmaPlan, 8> layouts{{{32, 16, 2, 2},
+                                              {96, 48, 2, 2},
+                                              {128, 64, 2, 2},
+                                              {128, 128, 2, 4},
+                                              {16, 32, 1, 4},
+                                              {48, 96, 1, 4},
+                                              {64, 24, 4, 1},
+                                              {128, 56, 4, 1}}};
   TiledDmmaPlan plan = layouts[seed % layouts.size()];
   plan.k_splits = 1 + seed % 3;
   std::mt19937 random(seed);
   Descriptor descriptor = test::random_descriptor(random, seed % 5 == 0 ? 8 : 300);
-  if (seed % 7 == 0) descriptor.m += 2100;  // a second band of tiles
+  if (seed % 7 == 0) descriptor.m += 2100;                         // a second band of tiles
+  if (seed % 11 == 0) descriptor.m += 2000, descriptor.n += 1500;  // several for each block
   descriptor.precision = Precision::f64;
   const Gemm gemm(test::with_random_layout(descriptor, random));
   const Variant forced = make_variant<Gemm>({}, std::bind_front(prepare_plan, Plan(plan)));

@@ -20,7 +20,7 @@ __kernel void direct(GEMM_PARAMETERS, uint group_strips) {
   for (uint i = column; has_work && i < k; i += n) {
     real values[ITEM_ROWS + 3];
 #pragma unroll
-    for (int r = 0; r < ITEM_ROWS; ++r) values[r] = A(min(top + r, m - 1), i);
+    for (int r = 0; r < ITEM_ROWS; ++r) values[r] = widen(A(min(top + r, m - 1), i));
 #pragma unroll
     for (int r = 0; r < ITEM_ROWS; r += WIDTH)
       STORE_RUN(IN_LOCAL, lines + (own * k + i) * PITCH + r, values + r, WIDTH);
@@ -31,7 +31,7 @@ __kernel void direct(GEMM_PARAMETERS, uint group_strips) {
   real sums[ITEM_ROWS] = {0};
 #pragma unroll 8
   for (uint i = 0; i < k; ++i) {
-    const real factor = B(i, column);
+    const real factor = widen(B(i, column));
 #pragma unroll
     for (int r = 0; r < ITEM_ROWS; r += WIDTH) {
       real run[4];
@@ -41,9 +41,9 @@ __kernel void direct(GEMM_PARAMETERS, uint group_strips) {
   }
 #pragma unroll
   for (int r = 0; r < ITEM_ROWS; ++r)
-    sums[r] = EPILOGUE(sums[r], alpha, beta, C(min(top + r, m - 1), column), BIAS(column));
+    sums[r] = EPILOGUE(sums[r], alpha, beta, widen(C(min(top + r, m - 1), column)), BIAS(column));
 #pragma unroll
   for (int r = 0; r < ITEM_ROWS; ++r) {
-    if (top + r < m) C(top + r, column) = sums[r];
+    if (top + r < m) C(top + r, column) = narrow(sums[r]);
   }
 }

@@ -23,7 +23,7 @@ typedef total BandSums[BANDS_A / 2][BANDS_B][4];
 
 // The floats in one load. Across K, they go to as many bands.
 INLINE int load_width(Operand from, int bands) {
-  return !from.aligned ? 1 : from.k_major || bands % 4 == 0 ? 4 : 2 - bands % 2;
+  return !from.aligned || HALF_WIDTH ? 1 : from.k_major || bands % 4 == 0 ? 4 : 2 - bands % 2;
 }
 
 INLINE int row_in_tile(Operand from, int bands, int band, int quad) {
@@ -61,7 +61,8 @@ INLINE void load_bands(Band* bands, int count, Operand from, int first_row, int 
       const bool inside = whole || k + k_in_step(i, 0) < k_end;
       if ((from.k_major ? i : band) % width != 0) continue;
       float run[4] = {0, 0, 0, 0};
-      if (inside) load_floats(run, address, width);
+      if (inside && HALF_WIDTH) run[0] = widen(*address);
+      if (inside && !HALF_WIDTH) load_floats(run, address, width);
       for (int j = 0; j < width; ++j) {
         *(from.k_major ? &bands[band].at[i + j] : &bands[band + j].at[i]) = run[j];
       }

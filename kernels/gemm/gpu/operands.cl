@@ -17,7 +17,7 @@
 #define A(row, i) a[TRANS_A ? (ulong)(i) * lda + (row) : (ulong)(row) * lda + (i)]
 #define B(i, column) b[TRANS_B ? (ulong)(column) * ldb + (i) : (ulong)(i) * ldb + (column)]
 #define C(row, column) c[(ulong)(row) * ldc + (column)]
-#define BIAS(column) (bias ? bias[column] : (real)0)
+#define BIAS(column) (bias ? widen(bias[column]) : (real)0)
 
 // Writes one element of the result, given its sum over K.
 #define STORE(row, column, sum) \

@@ -24,6 +24,7 @@ bool add_rung(Math math, VariantInfo info) {
                            const Operands& operands) {
     Prepared prepared = prepare_plan(plan, gemm, device, operands);
     // Only a kernel that splits counts what it did not.
+    if (!emulates) prepared.counters = nullptr;
     if (emulates && !prepared.counters)
       prepared.counters = [] { return Counters{{"fallback", 1}}; };
     return prepared;

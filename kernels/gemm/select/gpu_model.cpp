@@ -152,16 +152,20 @@ double time_of(const DirectPlan& plan, const Descriptor& gemm, const DeviceInfo&
 
 double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
   const std::size_t groups = per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device);
-  const auto loading = [](std::size_t rows, const Layout& layout, bool k_major) {
+  const auto loading = [&](std::size_t rows, const Layout& layout, bool k_major) {
     // Across K, the floats of one load are as many bands of eight rows.
-    const bool in_fours = by_four(layout) && (k_major || rows % 32 == 0);
+    const bool in_fours =
+        element_bytes(gemm.precision) == 4 && by_four(layout) && (k_major || rows % 32 == 0);
     return real(rows) * (in_fours ? mma_load : k_major ? mma_load_along_k : mma_load_across_k);
   };
   const double area = real(plan.warp_m * plan.warp_n);
   const double warps = real(groups * plan.warps());
   const double warp_work = mma_product * area + loading(plan.warp_m, gemm.a(), !gemm.trans_a) +
                            loading(plan.warp_n, gemm.b(), gemm.trans_b);
-  const double work = warps / 4 * warp_work * real(plan.depth) / 16;
+  // What a group's warps do not share in L1 comes from L2.
+  const double fetched =
+      real(groups * plan.warps_k * (plan.warps_m * plan.warp_m + plan.warps_n * plan.warp_n));
+  const double work = (warps / 4 * warp_work + fetched * mma_fetch) * real(plan.depth) / 16;
   // A warp waits for memory at each step, and other warps hide only part of that.
   const double waves = real(ceil_div(groups, plan.resident()));
   const double waits = mma_wait * waves * real(ceil_div(plan.depth, plan.step()));
@@ -171,24 +175,25 @@ double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& de
 }
 
 double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
-  const std::size_t blocks = per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device);
-  const double waves = real(ceil_div(blocks, plan.resident()));
+  const std::size_t tiles = per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device);
   const double area = real(plan.tile_m * plan.tile_n);
   const double slabs = real(ceil_div(ceil_div(gemm.k, plan.k_splits), TiledDmmaPlan::tile_k));
-  const double products = area * tiled_dmma_product;
   const double copies = real(plan.tile_m) / real(gemm.a().alignment(2)) +
                         real(plan.tile_n) / real(gemm.b().alignment(2));
   const double loads = real(plan.tile_m + plan.tile_n) * tiled_dmma_moved +
-                       copies * tiled_dmma_copy + real(plan.warp_lines()) * tiled_dmma_read;
-  // The blocks of a wave fill each other's pauses at their barriers.
-  const double alone = products + copies * tiled_dmma_issue + tiled_dmma_pause;
-  const double slab = std::max(real(blocks) * overlapped(products, loads), waves * alone);
+                       copies * tiled_dmma_copy +
+                       real(plan.warp_lines() * plan.warps()) * tiled_dmma_read;
+  const double slab = overlapped(area * tiled_dmma_product, loads);
   const double storing =
-      area * (tiled_dmma_result + (adds_c(gemm, plan.k_splits) ? tiled_dmma_old_c : 0));
+      tiled_dmma_tile +
+      area * (tiled_dmma_result + (adds_c(gemm, plan.k_splits) ? tiled_dmma_old_c : 0) +
+              (plan.k_splits == 1 && gemm.c().alignment(2) == 1 ? tiled_dmma_result_unaligned : 0));
+  // A warp that has its scheduler to itself has no other to fill its pauses.
+  const double pauses = real(tiles % plan.resident()) * slabs * tiled_dmma_pause;
   return tiled_dmma_start +
-         overlapped(slabs * slab + real(blocks) * storing,
+         overlapped(real(tiles) * (slabs * slab + storing) + pauses,
                     tiled_dmma_traffic * traffic_time(gemm, device)) +
-         waves * tiled_dmma_wave + reduction_time(gemm, device, plan.k_splits);
+         reduction_time(gemm, device, plan.k_splits);
 }
 
 double time_of(const WgmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
@@ -226,10 +231,18 @@ double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo&
   // all of them share L2.
   const double products = overlapped(warpgroups * (width + tensor_tall) * tensor_product,
                                      by_registers ? tensor_register_wait : tensor_wait);
-  const double fetched = real(ring.tile_m / ring.cluster_n + ring.tile_n / ring.cluster_m) *
-                         real(tiles) / waves / real(device.compute_units);
+  const auto requests = [&](bool b, std::size_t lines, std::size_t sharers) {
+    const bool straddles =
+        !plan.copies(gemm, b) && (b ? gemm.b() : gemm.a()).stride * element % line_bytes != 0;
+    // The blocks of a single wave keep in step, and then gain little by sharing whole lines.
+    return real(waves > 1 ? lines / sharers : lines) * tensor_fetch +
+           real(straddles ? lines / sharers : 0) * tensor_fetch_straddling;
+  };
+  const double fetching = (requests(plan.swapped, ring.tile_m, ring.cluster_n) +
+                           requests(!plan.swapped, ring.tile_n, ring.cluster_m)) *
+                          real(tiles) / waves / real(device.compute_units);
   const double step =
-      overlapped(products, real(ring.tile_m + ring.tile_n) * tensor_line + fetched * tensor_fetch);
+      overlapped(overlapped(products, fetching), real(ring.tile_m + ring.tile_n) * tensor_line);
   const double steps = real(ceil_div(std::min(plan.depth, gemm.k) * element, line_bytes));
 
   const bool by_boxes = plan.k_splits == 1 && is_aligned(gemm.c(), gemm.precision);

@@ -62,6 +62,15 @@ Plans by_splitting(const Descriptor& gemm, const DeviceInfo& device, bool hopper
                            : Plans()});
 }
 
+// More precision does no harm. It pays where `tensor` would first copy an operand, or fill its
+// tiles with nothing.
+Plans by_tensor_cores(const Descriptor& gemm, const DeviceInfo& device) {
+  const bool in_floats = gemm.precision == Precision::tf32;
+  return joined({tensor_plans(gemm, device), mma_plans(gemm, device, has_fast_dmma(device)),
+                 in_floats && gemm.k >= least_split_k ? fused_plans(gemm, device) : Plans(),
+                 in_floats ? by_fma(gemm, device) : direct_plans(gemm, device)});
+}
+
 double time_of(const PanelsPlan& /*plan*/, const Descriptor& /*gemm*/,
                const DeviceInfo& /*device*/) {
   return 0;
@@ -77,7 +86,7 @@ Plans candidates(const Descriptor& gemm, const DeviceInfo& device, Math math) {
   const Plans legal =
       math == Math::fma ? by_fma(gemm, device)
       : math == Math::tensor
-          ? tensor_plans(gemm, device)
+          ? by_tensor_cores(gemm, device)
           : by_splitting(gemm, device, math == Math::split && !wgmma_obstacle(device));
   std::multimap<double, const Plan*> by_time;  // equals stay in order
   for (const Plan& plan : legal) by_time.emplace(expected_us(plan, gemm, device), &plan);

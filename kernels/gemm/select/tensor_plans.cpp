@@ -73,11 +73,11 @@ Plans mma_plans(const Descriptor& gemm, const DeviceInfo& device, bool dmma) {
 Plans tiled_dmma_plans(const Descriptor& gemm, const DeviceInfo& device) {
   Plans plans;
   // A warp's tile is whole instructions, whose sums fit in its registers.
-  for (const std::size_t warps_m : {2, 1, 4}) {
-    for (std::size_t tile_m = 16 * warps_m; tile_m <= 128; tile_m += 16 * warps_m) {
-      for (std::size_t tile_n = 32 / warps_m; tile_n <= 128; tile_n += 32 / warps_m) {
-        TiledDmmaPlan plan{tile_m, tile_n, warps_m};
-        if (tile_m * tile_n > 128 * 64 || plan.warp_lines() > 96) continue;
+  for (const auto& [warps_m, warps_n] : {std::pair{2U, 2U}, {1, 4}, {4, 1}, {4, 2}, {2, 4}}) {
+    for (std::size_t warp_m = 16; warp_m <= std::min(128 / warps_m, 64U); warp_m += 16) {
+      for (std::size_t warp_n = 8; warp_n <= 128 / warps_n; warp_n += 8) {
+        TiledDmmaPlan plan{warps_m * warp_m, warps_n * warp_n, warps_m, warps_n};
+        if (warp_m * warp_n > 64 * 32 || plan.warp_lines() > 96) continue;
         for (std::size_t blocks = 0; blocks <= plan.resident(); ++blocks) {
           plan.k_splits = std::clamp<std::size_t>(room(blocks * device.compute_units, plan, gemm),
                                                   1, ceil_div(gemm.k, 64));

@@ -70,6 +70,22 @@ class Barrier {
                  : "memory");
   }
 
+  // The arrival comes when this thread's `cp.async`s so far have landed.
+  void arrive_after_copies() {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(address()) : "memory");
+  }
+
+  // Whether wait() would return at once. If so, it has the same effect.
+  bool test(int phase) {
+    unsigned done;
+    asm volatile(
+        "{ .reg .pred p; mbarrier.test_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
+        : "=r"(done)
+        : "r"(address()), "r"(phase)
+        : "memory");
+    return done;
+  }
+
   void wait(int phase) {
     for (unsigned done = 0; !done;) {
       asm volatile(

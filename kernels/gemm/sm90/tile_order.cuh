@@ -1,4 +1,4 @@
-// Which tiles of C a resident block of ring.cuh takes, and in what order.
+// Which tiles of C a resident block takes, and in what order.
 #include "kernels/gemm/sm90/hopper.cuh"
 
 constexpr int cluster_size = CLUSTER_M * CLUSTER_N;

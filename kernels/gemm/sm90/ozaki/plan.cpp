@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "kernels/gemm/sm80/tiled_dmma.hpp"
 #include "kernels/gemm/sm90/instructions.hpp"
 #include "kernels/gemm/sm90/ozaki/passes.hpp"
 #include "kernels/gemm/sm90/ring.hpp"
+#include "kernels/gemm/sm90/tiled_dmma.hpp"
 
 namespace ladder::gemm {
 namespace {
