@@ -93,7 +93,7 @@ class Problem {
   Shape shape;
   std::size_t calls = 0;  // in the list that it came from, if any
   std::string details;    // that a plan depends on and the name leaves out: " lda=1024"
-  std::string digest;     // of the user's own data, if it runs on any
+  std::function<std::string()> digest;  // of the user's own data, if it runs on any
 };
 
 }  // namespace ladder

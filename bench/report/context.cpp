@@ -55,7 +55,8 @@ Context describe_run(const Settings& settings, const std::vector<Row>& rows) {
   if (!plans.empty()) context["plans"] = std::filesystem::path(plans).filename();
   std::set<const Variant*> described{nullptr};
   for (const Row& row : rows) {
-    if (!row.problem->digest.empty()) context["operands"] = row.problem->digest;
+    if (row.problem->digest && !context.contains("operands"))
+      context["operands"] = row.problem->digest();
     const DeviceInfo& device = *row.device;
     const std::string backend(name_of(device.backend));
     context[backend + "_device"] = device.name;

@@ -33,7 +33,6 @@ Problems problems_of_files(const Request& request, const Descriptor& options) {
   // Stored by columns, a matrix is its transpose stored by rows.
   gemm.trans_a ^= a.column_major;
   gemm.trans_b ^= b.column_major;
-  const std::string digest = fmt::format("{:016x}{:016x}", a.hash(), b.hash());
   Problems all;
   for (const Precision precision : request.precisions) {
     a.require_range(precision);
@@ -42,7 +41,7 @@ Problems problems_of_files(const Request& request, const Descriptor& options) {
     const auto problem = std::make_shared<Gemm>(gemm, request.input, [a, b](Precision wanted) {
       return std::pair(a.read(wanted), b.read(wanted));
     });
-    problem->digest = digest;
+    problem->digest = [a, b] { return fmt::format("{:016x}{:016x}", a.hash(), b.hash()); };
     all.push_back(problem);
   }
   return all;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "common/errors.hpp"
+#include "kernels/gemm/sm90/ozaki/passes.hpp"
 #include "kernels/inputs.hpp"
 #include "kernels/peak/tensor/problem.hpp"
 
@@ -58,9 +59,9 @@ std::vector<Ceiling> arithmetic_ceilings(Arithmetic arithmetic, Precision precis
   // Emulation turns to FMA on some shapes, and on some cards that is the faster.
   if (arithmetic == Arithmetic::emulated && precision == Precision::f32)
     return {fma, {tensor.problem, 1.0 / 3}};
-  // Fourteen INT8 products, at twice the rate of FP16's.
+  // An INT8 product for each modulus, at twice the rate of FP16's.
   if (arithmetic == Arithmetic::emulated)
-    return {tensor, {std::make_shared<Tensor>(Precision::f16), 1.0 / 7}};
+    return {tensor, {std::make_shared<Tensor>(Precision::f16), 2.0 / gemm::ozaki::moduli.size()}};
   // The tensor cores' float64 is true float64, so it is the limit for every kernel.
   if (precision == Precision::f64 && device.compute_capability >= 80) return {fma, tensor};
   return {fma};

@@ -32,16 +32,14 @@ def opencl_is_cpu(context: Context) -> bool:
 
 def settings(context: Context) -> Context:
     """All that must agree before times are compared, devices first."""
-    unwritten = {"plans": ""} if "result_format" in context else {}
-    return (
-        devices(context)
-        | unwritten
-        | {
-            key: value
-            for key, value in context.items()
-            if key not in _INCIDENTAL and not key.startswith("warning_")
-        }
-    )
+    found = devices(context)
+    if "result_format" in context:  # a run with no plans does not write the key
+        found["plans"] = ""
+    return found | {
+        key: value
+        for key, value in context.items()
+        if key not in _INCIDENTAL and not key.startswith("warning_")
+    }
 
 
 def _options(context: Context, has_digest: bool) -> list[str]:

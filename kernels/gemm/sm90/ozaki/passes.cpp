@@ -45,9 +45,9 @@ std::size_t group_of(std::size_t wanted, const Device& device) {
 }  // namespace
 
 Workspace::Workspace(const Descriptor& gemm, Device& device)
-    : a_planes(device.allocate(moduli.size() * gemm.m * pitch(gemm))),
-      b_planes(device.allocate(moduli.size() * gemm.n * pitch(gemm))),
-      c_planes(device.allocate(moduli.size() * tiles(gemm) * tile_rows * tile_columns)),
+    : a_planes(device.allocate(moduli.size() * plane_bytes(gemm)[0])),
+      b_planes(device.allocate(moduli.size() * plane_bytes(gemm)[1])),
+      c_planes(device.allocate(moduli.size() * plane_bytes(gemm)[2])),
       scales(device.allocate((gemm.m + gemm.n) * 3 * sizeof(double))),
       is_trusted(device.allocate(sizeof(int))) {}
 

@@ -19,6 +19,11 @@ inline std::size_t tiles(const Descriptor& gemm) {
   return ceil_div(gemm.m, tile_rows) * ceil_div(gemm.n, tile_columns);
 }
 
+// The bytes of A, B and C for one modulus.
+inline std::array<std::size_t, 3> plane_bytes(const Descriptor& gemm) {
+  return {gemm.m * pitch(gemm), gemm.n * pitch(gemm), tiles(gemm) * tile_rows * tile_columns};
+}
+
 struct Workspace {
   Workspace(const Descriptor& gemm, Device& device);
 

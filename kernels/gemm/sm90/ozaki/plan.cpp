@@ -34,9 +34,8 @@ Launch int8_products(const Descriptor& gemm, Device& device, const ozaki::Worksp
 bool OzakiPlan::can_run(const Descriptor& gemm, const DeviceInfo& device) {
   constexpr std::size_t deepest = 32768;  // for the sums of products.cu
   if (gemm.batch != 1 || gemm.k == 0 || gemm.k > deepest) return false;
-  const std::size_t plane_bytes = (gemm.m + gemm.n) * ozaki::pitch(gemm) +
-                                  ozaki::tiles(gemm) * ozaki::tile_rows * ozaki::tile_columns;
-  return plane_bytes <= device.memory_bytes / 4 / ozaki::moduli.size();
+  const auto [a, b, c] = ozaki::plane_bytes(gemm);
+  return a + b + c <= device.memory_bytes / 4 / ozaki::moduli.size();
 }
 
 std::string OzakiPlan::label() { return fmt::format("ozaki, {} moduli", ozaki::moduli.size()); }
