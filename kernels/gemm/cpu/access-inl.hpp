@@ -23,6 +23,13 @@ HWY_INLINE T* opaque(T* pointer) {
   return pointer;
 }
 
+// Hides that an offset is a multiple of a stride. GCC would add up each row's address at every
+// term, which costs an eighth of the speed on a core that runs two threads.
+HWY_INLINE std::size_t opaque_offset(std::size_t offset) {
+  if (!__builtin_constant_p(offset)) asm("" : "+r"(offset));
+  return offset;
+}
+
 // Keeps what was loaded in registers. GCC would load a vector again for each of a few uses.
 HWY_INLINE void end_loads() { asm volatile("" ::: "memory"); }
 

@@ -50,6 +50,10 @@ class Tile {
                               Lookahead& lookahead) {
     const T* a = rows.data;
     const T* const end = a + rows.columns * rows.column_stride;
+    std::size_t offsets[tile_rows + 1];
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < std::min(Rows, tile_rows + 1); ++i)
+      offsets[i] = opaque_offset(i * rows.row_stride);
     // One loop, not unrolled: given several, GCC moves sums out of registers between them.
     do {
       const T* pause = end;
@@ -58,7 +62,7 @@ class Tile {
         pause = std::min(end, a + terms_per_step * rows.column_stride);
       }
       do {
-        add_term(a, rows.row_stride, b);
+        add_term(a, offsets, b);
         a = opaque(a + rows.column_stride);
         b += b_stride;
       } while (a != pause);
@@ -70,7 +74,7 @@ class Tile {
   }
 
  private:
-  HWY_INLINE void add_term(const T* a, std::size_t a_stride, const T* b) {
+  HWY_INLINE void add_term(const T* a, const std::size_t* offsets, const T* b) {
     // If B is not packed, this is the same row two tiles on. A tile that takes just one line from
     // each row gives the hardware nothing to follow.
     if constexpr (Vectors * lanes<T> * sizeof(T) == cache_line_bytes)
@@ -85,8 +89,8 @@ class Tile {
 #pragma GCC unroll 32
     for (std::size_t i = 0; i < Rows; ++i) {
       // From a second pointer, or the offsets would outnumber the registers.
-      if (i == tile_rows) a = opaque(a + tile_rows * a_stride);
-      const auto factor = hn::Set(D(), a[i % tile_rows * a_stride]);
+      if (i == tile_rows) a = opaque(a + offsets[i]);
+      const auto factor = hn::Set(D(), a[offsets[i % tile_rows]]);
 #pragma GCC unroll 32
       for (std::size_t v = 0; v < Vectors; ++v) {
         sums_[i * Vectors + v] = hn::MulAdd(factor, row[v], sums_[i * Vectors + v]);
