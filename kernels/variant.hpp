@@ -36,6 +36,7 @@ struct Prepared {
   Launch round_trip;
   bool stores_past_cache = false;  // so its output is restored that way too
   unsigned timeout_seconds = 0;    // for each launch of a user's kernel
+  bool may_round_twice = false;    // to 16 bits, inside the epilogue: only where we cannot mend it
 
   const Launch& launch_to_check() const { return round_trip ? round_trip : launch; }
 };
@@ -73,8 +74,6 @@ struct VariantInfo {
   // Library versions for the run's context. A key that starts with "warning_" is also shown.
   std::function<Context(const DeviceInfo&)> describe;
   std::string family;  // shared by the tunings of one kernel, of which a run names the best
-
-  bool is_vendors() const { return step == baseline_step || (guest && !is_users); }
 };
 
 // One of the plans that a variant could run on a problem.

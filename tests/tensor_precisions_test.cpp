@@ -77,12 +77,13 @@ TEST(ReducedPrecision, OnlyAVendorMayRoundBeforeItAddsC) {
   const Trial trial = gemm.trial("constant", {row, row, {}, filled<Float16>(1, 0x1p-5)});
   Device& cpu = *test::device_of(Backend::cpu);
   Stage stage(cpu, gemm.footprint());
-  const auto check = [&](double result, bool is_vendors) {
+  const auto check = [&](double result, bool may_round_twice) {
     const Launch launch = [&] { *stage.operands().output.as<Float16>() = Float16(result); };
-    return stage.check(launch, {trial}, is_vendors);
+    return stage.check(launch, {trial}, may_round_twice);
   };
   EXPECT_FALSE(check(65.0625, false).contains("rounded_twice"));
   EXPECT_TRUE(check(65, true).contains("rounded_twice"));
+  EXPECT_THROW(stage.check_output(", in a timed launch", false), WrongResult);
   EXPECT_THROW(check(65, false), WrongResult);
   EXPECT_THROW(check(64.9375, true), WrongResult);
 }

@@ -133,9 +133,9 @@ Counters Driver::check(const Variant& variant, const Prepared& prepared, Scene& 
                        const std::string& plan) {
   if (twin_) {
     const Prepared other = prepare(variant, *twin_, scene.device, scene.stage.operands(), plan);
-    scene.stage.check(to_check(other, scene.device), twin_trials_, variant.is_vendors());
+    scene.stage.check(to_check(other, scene.device), twin_trials_, other.may_round_twice);
   }
-  return scene.stage.check(to_check(prepared, scene.device), trials_, variant.is_vendors());
+  return scene.stage.check(to_check(prepared, scene.device), trials_, prepared.may_round_twice);
 }
 
 void Driver::compile(const Row& row) {
@@ -240,7 +240,7 @@ Counters Driver::measure_transfers(const Prepared& prepared, Scene& scene, const
     scene.stage.restore_output();
     scene.device.finish();
   });
-  scene.stage.check_output(", end to end");
+  scene.stage.check_output(", end to end", prepared.may_round_twice);
   return counters;
 }
 

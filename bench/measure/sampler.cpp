@@ -78,7 +78,8 @@ class Timer {
   void check() {
     const Stopwatch stopwatch;
     try {
-      beside_pool([this] { stage_->check_output(", in a timed launch"); });
+      beside_pool(
+          [this] { stage_->check_output(", in a timed launch", contender_.may_round_twice); });
     } catch (const WrongResult& wrong) {
       throw WrongSample(wrong, contender_);
     }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "common/bulk_memory.hpp"
 #include "common/errors.hpp"
@@ -45,20 +46,20 @@ Stage::Stage(Device& device, const std::vector<GuardedSize>& sizes, Link link)
 Stage::Stage(Device& device, const Footprint& footprint)
     : Stage(device, with_bare_inputs(guarded_sizes(footprint)), quickest_link(device, footprint)) {}
 
-Counters Stage::check(const Launch& launch, const std::vector<Trial>& trials, bool is_vendors) {
+Counters Stage::check(const Launch& launch, const std::vector<Trial>& trials,
+                      bool may_round_twice) {
   Counters counters;
   for (const Trial& trial : trials) {
     load(trial);
     launch();
     check_inputs("");
-    counters = check_output("");
-    if (counters.contains("rounded_twice") && !is_vendors)
-      refuse("", "it is rounded to 16 bits before the epilogue's last step");
+    Counters earlier = std::exchange(counters, check_output("", may_round_twice));
+    counters.insert(earlier.extract("rounded_twice"));
   }
   if (trial_.initial_output.bytes() == 0) {
     device_.fill(operands_.output, filler_ = not_a_number);
     launch();
-    check_output(", with NaN in the old output");
+    check_output(", with NaN in the old output", may_round_twice);
   }
   return counters;
 }
@@ -91,7 +92,14 @@ void Stage::restore_output(bool past_cache) {
   restore();
 }
 
-Counters Stage::check_output(const std::string& occasion) {
+Counters Stage::check_output(const std::string& occasion, bool may_round_twice) {
+  Counters counters = verdict_on_output(occasion);
+  if (counters.contains("rounded_twice") && !may_round_twice)
+    refuse(occasion, "it is rounded to 16 bits before the epilogue's last step");
+  return counters;
+}
+
+Counters Stage::verdict_on_output(const std::string& occasion) {
   const std::tuple key{trial_.name, input_hashes_, output_.hash()};
   if (passed_.contains(key)) return passed_.at(key);
   link_.download(readback_.as(), output_.whole());

@@ -24,20 +24,21 @@ class Stage {
   const Operands& operands() const { return operands_; }
 
   // Launches on each trial from a finite output, and on the last from NaNs too if the output is not
-  // an operand. The last one's counters are returned, and its inputs stay. Only a vendor's
-  // result may be `rounded_twice`, as nobody here can mend that.
-  Counters check(const Launch& launch, const std::vector<Trial>& trials, bool is_vendors = false);
+  // an operand. The last one's counters are returned, and its inputs stay.
+  Counters check(const Launch& launch, const std::vector<Trial>& trials,
+                 bool may_round_twice = false);
   Counters check(const Launch& launch, const Trial& trial) {
     return check(launch, std::vector{trial});
   }
 
   // For further launches on those inputs: before each, after any, and after all.
   void restore_output(bool past_cache = false);
-  Counters check_output(const std::string& occasion);
+  Counters check_output(const std::string& occasion, bool may_round_twice);
   void check_inputs(const std::string& occasion);
 
  private:
   void load(const Trial& trial);
+  Counters verdict_on_output(const std::string& occasion);
   void check_padding(const HostArray& output) const;
   bool is_unwritten(std::span<const std::byte> element, const HostArray& output) const;
   [[noreturn]] void refuse(const std::string& occasion, const std::string& fault);

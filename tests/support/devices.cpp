@@ -32,9 +32,8 @@ Device* device_of(Backend backend) {
 Counters check(const Variant& variant, const Problem& problem, Device& device,
                const std::vector<Trial>& trials) {
   Stage stage(device, problem.footprint());
-  return stage.check(
-      prepare_within_limits(variant, problem, device, stage.operands()).launch_to_check(), trials,
-      variant.is_vendors());
+  const Prepared prepared = prepare_within_limits(variant, problem, device, stage.operands());
+  return stage.check(prepared.launch_to_check(), trials, prepared.may_round_twice);
 }
 
 void expect_all_right(const Problem& problem, const std::vector<Trial>& trials,

@@ -36,12 +36,14 @@ Launch multiply(const Descriptor& gemm, Device& device, const Operands& operands
 Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
   if (gemm.bias || cublaslt_activates(gemm)) {
     const std::vector<Launch> fused = cublaslt_candidates(gemm, device, operands, 1);
-    if (!fused.empty()) return {fused[0], "cuBLASLt"};
+    if (!fused.empty())
+      return {.launch = fused[0], .configuration = "cuBLASLt", .may_round_twice = true};
   }
-  return {with_epilogue_passes(gemm, device, operands,
-                               [&](const Descriptor& product, const Operands& into) {
-                                 return multiply(product, device, into);
-                               })};
+  return {.launch = with_epilogue_passes(gemm, device, operands,
+                                         [&](const Descriptor& product, const Operands& into) {
+                                           return multiply(product, device, into);
+                                         }),
+          .may_round_twice = true};
 }
 
 const bool registered =

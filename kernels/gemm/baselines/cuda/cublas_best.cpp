@@ -29,7 +29,9 @@ Prepared prepare(const Gemm& gemm, Device& device, const Operands& operands) {
   std::ranges::transform(candidates, seconds.begin(),
                          [&](const Launch& launch) { return median_seconds(launch, device); });
   const auto best = std::ranges::min_element(seconds) - seconds.begin();
-  return {candidates[best], fmt::format("candidate {} of {}", best + 1, candidates.size())};
+  return {.launch = candidates[best],
+          .configuration = fmt::format("candidate {} of {}", best + 1, candidates.size()),
+          .may_round_twice = true};
 }
 
 const bool registered =
