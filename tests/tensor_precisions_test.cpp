@@ -79,11 +79,11 @@ TEST(ReducedPrecision, OnlyAVendorMayRoundBeforeItAddsC) {
   Stage stage(cpu, gemm.footprint());
   const auto check = [&](double result, bool may_round_twice) {
     const Launch launch = [&] { *stage.operands().output.as<Float16>() = Float16(result); };
-    return stage.check(launch, {trial}, may_round_twice);
+    return stage.check({.launch = launch, .may_round_twice = may_round_twice}, {trial});
   };
   EXPECT_FALSE(check(65.0625, false).contains("rounded_twice"));
   EXPECT_TRUE(check(65, true).contains("rounded_twice"));
-  EXPECT_THROW(stage.check_output(", in a timed launch", false), WrongResult);
+  EXPECT_THROW(stage.check_output({}, ", in a timed launch"), WrongResult);
   EXPECT_THROW(check(65, false), WrongResult);
   EXPECT_THROW(check(64.9375, true), WrongResult);
 }

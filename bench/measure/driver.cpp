@@ -24,12 +24,14 @@ Budget side_budget(const Budget& row) {
           .warm_up_seconds = std::min(Budget().warm_up_seconds, row.warm_up_seconds)};
 }
 
-Launch to_check(const Prepared& prepared, Device& device) {
-  return [&] {
+// Its launch is waited for, under its deadline.
+Prepared to_check(const Prepared& prepared, Device& device) {
+  const auto launch = [&] {
     const Deadline deadline(prepared.timeout_seconds);
     prepared.launch_to_check()();
     device.finish();
   };
+  return {.launch = launch, .may_round_twice = prepared.may_round_twice};
 }
 
 Counters rates(const Problem& problem, const Samples& samples) {
@@ -133,9 +135,9 @@ Counters Driver::check(const Variant& variant, const Prepared& prepared, Scene& 
                        const std::string& plan) {
   if (twin_) {
     const Prepared other = prepare(variant, *twin_, scene.device, scene.stage.operands(), plan);
-    scene.stage.check(to_check(other, scene.device), twin_trials_, other.may_round_twice);
+    scene.stage.check(to_check(other, scene.device), twin_trials_);
   }
-  return scene.stage.check(to_check(prepared, scene.device), trials_, prepared.may_round_twice);
+  return scene.stage.check(to_check(prepared, scene.device), trials_);
 }
 
 void Driver::compile(const Row& row) {
@@ -151,7 +153,7 @@ void Driver::compile(const Row& row) {
       footprint.device_bytes() < 64U << 20 && row.variant->pace(*row.problem, *row.device) < 1e-3;
   if (!is_small) return;
   for (const Buffer& input : operands.inputs) device.fill(input, std::byte{0});
-  to_check(prepared, device)();
+  to_check(prepared, device).launch();
 }
 
 Measurement Driver::measure(const Row& row, const Budget& budget) {
@@ -240,7 +242,7 @@ Counters Driver::measure_transfers(const Prepared& prepared, Scene& scene, const
     scene.stage.restore_output();
     scene.device.finish();
   });
-  scene.stage.check_output(", end to end", prepared.may_round_twice);
+  scene.stage.check_output(prepared, ", end to end");
   return counters;
 }
 

@@ -78,8 +78,7 @@ class Timer {
   void check() {
     const Stopwatch stopwatch;
     try {
-      beside_pool(
-          [this] { stage_->check_output(", in a timed launch", contender_.may_round_twice); });
+      beside_pool([this] { stage_->check_output(contender_, ", in a timed launch"); });
     } catch (const WrongResult& wrong) {
       throw WrongSample(wrong, contender_);
     }

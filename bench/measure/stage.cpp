@@ -46,20 +46,20 @@ Stage::Stage(Device& device, const std::vector<GuardedSize>& sizes, Link link)
 Stage::Stage(Device& device, const Footprint& footprint)
     : Stage(device, with_bare_inputs(guarded_sizes(footprint)), quickest_link(device, footprint)) {}
 
-Counters Stage::check(const Launch& launch, const std::vector<Trial>& trials,
-                      bool may_round_twice) {
+Counters Stage::check(const Prepared& prepared, const std::vector<Trial>& trials) {
+  const Launch& launch = prepared.launch_to_check();
   Counters counters;
   for (const Trial& trial : trials) {
     load(trial);
     launch();
     check_inputs("");
-    Counters earlier = std::exchange(counters, check_output("", may_round_twice));
+    Counters earlier = std::exchange(counters, check_output(prepared, ""));
     counters.insert(earlier.extract("rounded_twice"));
   }
   if (trial_.initial_output.bytes() == 0) {
     device_.fill(operands_.output, filler_ = not_a_number);
     launch();
-    check_output(", with NaN in the old output", may_round_twice);
+    check_output(prepared, ", with NaN in the old output");
   }
   return counters;
 }
@@ -92,9 +92,9 @@ void Stage::restore_output(bool past_cache) {
   restore();
 }
 
-Counters Stage::check_output(const std::string& occasion, bool may_round_twice) {
+Counters Stage::check_output(const Prepared& of, const std::string& occasion) {
   Counters counters = verdict_on_output(occasion);
-  if (counters.contains("rounded_twice") && !may_round_twice)
+  if (counters.contains("rounded_twice") && !of.may_round_twice)
     refuse(occasion, "it is rounded to 16 bits before the epilogue's last step");
   return counters;
 }

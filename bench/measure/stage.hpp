@@ -25,15 +25,17 @@ class Stage {
 
   // Launches on each trial from a finite output, and on the last from NaNs too if the output is not
   // an operand. The last one's counters are returned, and its inputs stay.
-  Counters check(const Launch& launch, const std::vector<Trial>& trials,
-                 bool may_round_twice = false);
+  Counters check(const Prepared& prepared, const std::vector<Trial>& trials);
+  Counters check(const Launch& launch, const std::vector<Trial>& trials) {
+    return check(Prepared{launch}, trials);
+  }
   Counters check(const Launch& launch, const Trial& trial) {
     return check(launch, std::vector{trial});
   }
 
   // For further launches on those inputs: before each, after any, and after all.
   void restore_output(bool past_cache = false);
-  Counters check_output(const std::string& occasion, bool may_round_twice);
+  Counters check_output(const Prepared& of, const std::string& occasion);
   void check_inputs(const std::string& occasion);
 
  private:

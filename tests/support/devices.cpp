@@ -33,7 +33,7 @@ Counters check(const Variant& variant, const Problem& problem, Device& device,
                const std::vector<Trial>& trials) {
   Stage stage(device, problem.footprint());
   const Prepared prepared = prepare_within_limits(variant, problem, device, stage.operands());
-  return stage.check(prepared.launch_to_check(), trials, prepared.may_round_twice);
+  return stage.check(prepared, trials);
 }
 
 void expect_all_right(const Problem& problem, const std::vector<Trial>& trials,
