@@ -32,14 +32,19 @@ INLINE real total_of_part(Exchange exchange, int fold, real total) {
 #define LETTERS (sizeof(real) / 4)
 
 typedef struct {
-  volatile __global ulong* mail;  // this row's: [fold][letter][part]
+  volatile __global ulong* mail;  // this row's: [part][fold][letter]
   uint part;
   uint stamp;
 } Exchange;
 
+// A part's letters lie together, so reading its stamp brings the later folds' into L2 as well.
+INLINE volatile __global ulong* mailbox(Exchange exchange, uint part, int fold) {
+  return exchange.mail + (part * FOLDS + fold) * LETTERS;
+}
+
 INLINE Exchange open_exchange(__global ulong* mail, ulong row, uint part) {
   Exchange exchange = {mail + row * FOLDS * LETTERS * PARTS, part};
-  exchange.stamp = (uint)(exchange.mail[part] >> 32) + 1;
+  exchange.stamp = (uint)(*mailbox(exchange, part, 0) >> 32) + 1;
   return exchange;
 }
 
@@ -51,11 +56,11 @@ INLINE real total_of_part(Exchange exchange, int fold, real total) {
     uint words[LETTERS];
   } own = {total}, other = {identity(fold)};
   UNROLLED for (int i = 0; i < LETTERS; ++i) {
-    volatile __global ulong* boxes = exchange.mail + (fold * LETTERS + i) * PARTS;
-    if (own_lane() == 0) boxes[exchange.part] = (ulong)exchange.stamp << 32 | own.words[i];
+    if (own_lane() == 0)
+      mailbox(exchange, exchange.part, fold)[i] = (ulong)exchange.stamp << 32 | own.words[i];
     if (!waits || own_lane() >= PARTS) continue;
     ulong letter;
-    do letter = boxes[own_lane()];
+    do letter = mailbox(exchange, own_lane(), fold)[i];
     while ((uint)(letter >> 32) != exchange.stamp);
     other.words[i] = (uint)letter;
   }

@@ -17,7 +17,7 @@ constexpr std::size_t vector_bytes = 16;
 constexpr std::size_t line_bytes = 128;
 constexpr std::size_t largest_group = 1024;
 constexpr std::size_t largest_cluster = 8;
-constexpr std::size_t ahead_bytes = 4U << 20;  // about two microseconds of an H200's reads
+constexpr std::size_t ahead_bytes = 8U << 20;  // twice as much would not stay in an H100's L2
 
 std::size_t group_within(std::size_t wanted, const DeviceInfo& device) {
   return std::min(wanted, std::bit_floor(device.max_group_size));
