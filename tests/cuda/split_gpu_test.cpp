@@ -209,6 +209,18 @@ INSTANTIATE_TEST_SUITE_P(
 INSTANTIATE_TEST_SUITE_P(Combs, TensorKernel,
                          testing::ValuesIn(cases({3, 302, 334}, {FusedPlan{true, 8, 2, 1, 192}})));
 
+// Lines that are loaded two values at a time.
+INSTANTIATE_TEST_SUITE_P(Even, TensorKernel,
+                         testing::ValuesIn(cases({278, 202, 334},
+                                                 {MmaPlan{48, 32, 1, 1, 8, 1, 48, true},
+                                                  MmaPlan{32, 8, 4, 1, 2, 1, 176},
+                                                  WgmmaPlan{64, 1, 1, 1, 384}})));
+INSTANTIATE_TEST_SUITE_P(EvenFloat16, TensorKernel,
+                         testing::ValuesIn(cases({278, 204, 202},
+                                                 {MmaPlan{48, 32, 1, 1, 8, 1, 32},
+                                                  MmaPlan{16, 16, 2, 2, 1, 1, 208, true}},
+                                                 Precision::f16)));
+
 // More tiles than blocks, and rows longer than split_pass.cu holds in registers.
 INSTANTIATE_TEST_SUITE_P(Long, TensorKernel,
                          testing::Values(Case{{700, 800, 300}, WgmmaPlan{32, 1, 2, 1, 320}},
@@ -221,7 +233,8 @@ INSTANTIATE_TEST_SUITE_P(Float16, TensorKernel,
                                                  {TensorPlan{{128, 192, 2, 1}, false, 1, 256},
                                                   TensorPlan{{64, 256, 1, 2}, false, 1, 256},
                                                   TensorPlan{{64, 64, 1, 2}, true, 1, 256},
-                                                  MmaPlan{32, 32, 1, 2, 2, 1, 112, true}},
+                                                  MmaPlan{32, 32, 1, 2, 2, 1, 112, true},
+                                                  MmaPlan{64, 32, 1, 4, 1, 1, 208}},
                                                  Precision::f16)));
 INSTANTIATE_TEST_SUITE_P(Bfloat16, TensorKernel,
                          testing::ValuesIn(cases({277, 203, 201},
@@ -237,11 +250,34 @@ INSTANTIATE_TEST_SUITE_P(Tf32, TensorKernel,
                                                   TensorPlan{{64, 64, 1, 2}, false, 2, 128},
                                                   TensorPlan{{128, 256, 2, 1}, true, 1, 256},
                                                   TensorPlan{{64, 24, 1, 2}, true, 2, 128},
-                                                  FusedPlan{true, 56, 2, 1, 128}},
+                                                  FusedPlan{true, 56, 2, 1, 128},
+                                                  MmaPlan{32, 32, 1, 2, 2, 1, 112}},
                                                  Precision::tf32)));
 
 // Each kernel on random layouts, with and without split-K. The sizes are aligned in two of three.
 class AnyLayout : public testing::TestWithParam<int> {};
+
+// Also with an Inf in the last matrix of A, and in the first a value that dwarfs its row.
+void expect_right_on_any_data(const Gemm& gemm, const Plan& plan, Device& device) {
+  SCOPED_TRACE(gemm.title + gemm.details + ' ' + label_of(plan));
+  Stage stage(device, gemm.footprint());
+  const Prepared prepared = prepare_plan(plan, gemm, device, stage.operands());
+  const std::vector<Trial> trials = gemm.trials();
+  EXPECT_NO_THROW(stage.check(prepared.launch, trials));
+  if (!prepared.counters) return;
+  EXPECT_EQ(prepared.counters().at("fallback"), 0);
+
+  const std::vector<HostArray> inputs = gemm.trials().back().inputs;
+  inputs[0].as<float>()[gemm.a().index(gemm.batch - 1, 3, 70)] = INFINITY;
+  // Its neighbours are now too small for FP16.
+  inputs[0].as<float>()[gemm.a().index(0, 150, 70)] = 0x1p50F;
+  for (std::size_t column = 0; column < gemm.n; ++column)
+    inputs[1].as<float>()[gemm.b().index(0, 70, column)] = 0;
+  const Matrices special{inputs[0], inputs[1], inputs.back(), trials.back().initial_output};
+  EXPECT_NO_THROW(stage.check(prepared.launch, gemm.trial("an Inf and an outlier", special)));
+  EXPECT_GT(prepared.counters().at("fallback"), 0);
+  EXPECT_EQ(prepared.counters().contains("second_tier"), std::holds_alternative<WgmmaPlan>(plan));
+}
 
 TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
   Device* device = test::device_of(Backend::cuda);
@@ -266,26 +302,7 @@ TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
       std::tuple(280 + odd, 200 + 3 * odd, 328 + 2 * odd);
   descriptor.precision = precision;
   descriptor = test::with_random_layout(descriptor, random);
-
-  const Gemm gemm(descriptor);
-  SCOPED_TRACE(gemm.title + gemm.details + ' ' + label_of(plan));
-  Stage stage(*device, gemm.footprint());
-  const Prepared prepared = prepare_plan(plan, gemm, *device, stage.operands());
-  const std::vector<Trial> trials = gemm.trials();
-  EXPECT_NO_THROW(stage.check(prepared.launch, trials));
-  if (!prepared.counters) return;
-  EXPECT_EQ(prepared.counters().at("fallback"), 0);
-
-  const std::vector<HostArray> inputs = gemm.trials().back().inputs;
-  inputs[0].as<float>()[gemm.a().index(gemm.batch - 1, 3, 70)] = INFINITY;
-  // Its neighbours are now too small for FP16.
-  inputs[0].as<float>()[gemm.a().index(0, 150, 70)] = 0x1p50F;
-  for (std::size_t column = 0; column < gemm.n; ++column)
-    inputs[1].as<float>()[gemm.b().index(0, 70, column)] = 0;
-  const Matrices special{inputs[0], inputs[1], inputs.back(), trials.back().initial_output};
-  EXPECT_NO_THROW(stage.check(prepared.launch, gemm.trial("an Inf and an outlier", special)));
-  EXPECT_GT(prepared.counters().at("fallback"), 0);
-  EXPECT_EQ(prepared.counters().contains("second_tier"), std::holds_alternative<WgmmaPlan>(plan));
+  expect_right_on_any_data(Gemm(descriptor), plan, *device);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, AnyLayout, testing::Range(0, 80));
@@ -331,6 +348,21 @@ TEST(TensorKernels, TakeABatchWhoseMatricesStartAtEveryAlignment) {
   }
 }
 
+// Each block takes three or four matrices, so its ring of stages wraps round between them.
+TEST(TensorKernels, StayResidentThroughABatch) {
+  Device* device = test::device_of(Backend::cuda);
+  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  for (int form = 0; form < 8; ++form) {
+    const std::size_t odd = form / 4;
+    const FusedPlan plan{form % 3 == 0, form % 2 == 0 ? 128U : 88U, 1, 1, 96, true};
+    Descriptor gemm{172 + odd, 160 + odd, 72 + odd, form / 2 % 2 == 1, form % 2 == 1};
+    gemm.beta = form % 3;
+    gemm.bias = form % 3 == 1;
+    gemm.batch = 3 * (device->info().compute_units / plan.tiles(gemm)) + 2;
+    expect_right_on_any_data(Gemm(gemm), plan, *device);
+  }
+}
+
 TEST(TensorKernels, TakeABatchDeeperThanAGrid) {
   Device* device = test::device_of(Backend::cuda);
   if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
@@ -339,7 +371,7 @@ TEST(TensorKernels, TakeABatchDeeperThanAGrid) {
   Stage stage(*device, gemm.footprint());
   for (const Plan& plan :
        std::vector<Plan>{MmaPlan{16, 8, 1, 1, 4, 2, 16}, WgmmaPlan{32, 1, 1, 2, 64},
-                         FusedPlan{true, 8, 2, 1, 64}}) {
+                         FusedPlan{true, 8, 2, 1, 64}, FusedPlan{true, 8, 1, 1, 128, true}}) {
     EXPECT_NO_THROW(stage.check(prepare_plan(plan, gemm, *device, stage.operands()).launch, trial))
         << label_of(plan);
   }

@@ -13,30 +13,39 @@
 namespace ladder::gemm {
 namespace {
 
-// The sweep has few batches of tiny matrices, so each of its batches is shrunk to one as well.
+// The sweep has few long batches, and few of tiny matrices, so each of its own gives one of both.
 std::vector<Descriptor> problems_of(std::uint32_t seed) {
   std::vector<Descriptor> all = random_descriptors(seed);
   for (Descriptor gemm : std::vector(all)) {
     if (gemm.batch == 1) continue;
+    gemm.batch *= 8;
+    all.push_back(gemm);
     for (std::size_t* size : {&gemm.m, &gemm.n, &gemm.k}) *size = 2 + *size % 30;
-    gemm.batch *= 16;
+    gemm.batch *= 2;
     all.push_back(gemm);
   }
   return all;
 }
 
+// Plans whose times follow the same constants. One family's many tiles must not crowd out another.
+std::string family_of(const Plan& plan) {
+  const std::string label = label_of(plan);
+  return kernel_of(label) + (label.contains("swapped") ? " swapped" : "") +
+         (label.contains("resident") ? " resident" : "");
+}
+
 Contest likeliest(const Descriptor& gemm, const DeviceInfo& device, Math math) {
   constexpr double longest_us = 5000;
-  const std::size_t most_of_a_kernel = gemm.precision != Precision::f32 ? 8
-                                       : math == Math::fma              ? 3
-                                                                        : 4;
+  const std::size_t most_of_a_family = gemm.precision == Precision::f64 ? 6
+                                       : math == Math::split            ? 4
+                                                                        : 3;
   const Plans plans = candidates(gemm, device, math);
   const double limit = std::min(longest_us, 1.6 * expected_us(plans.at(0), gemm, device));
   Contest contest{gemm};
   std::map<std::string, std::size_t> taken;
   for (const Plan& plan : plans) {
     if (expected_us(plan, gemm, device) > limit) break;
-    if (++taken[kernel_of(label_of(plan))] <= most_of_a_kernel) contest.timings.push_back({plan});
+    if (++taken[family_of(plan)] <= most_of_a_family) contest.timings.push_back({plan});
   }
   return contest;
 }

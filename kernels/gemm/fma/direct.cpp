@@ -10,8 +10,7 @@ DirectPlan::Groups DirectPlan::groups(const Descriptor& gemm) const {
   const std::size_t k = std::max<std::size_t>(gemm.k, 1);
   // An odd count of runs apart, lines start in different banks.
   const std::size_t pitch = item_rows < 4 ? item_rows : item_rows | 4U;
-  const std::size_t real_bytes = std::max(element_bytes(gemm.precision), sizeof(float));
-  const std::size_t most_lines = (20U << 10) / real_bytes / pitch;
+  const std::size_t most_lines = (20U << 10) / real_bytes(gemm.precision) / pitch;
   const std::size_t lines = std::min(most_lines, group_size * ceil_div(k, gemm.n));
   const std::size_t strips = std::min(group_size / gemm.n, lines / k);
   return {lines, pitch, strips, ceil_div(gemm.batch * ceil_div(gemm.m, item_rows), strips)};

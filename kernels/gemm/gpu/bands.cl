@@ -1,13 +1,13 @@
 // Loads mma.sync's fragments straight from global memory, STEP values of k at a time. The tensor
 // cores do not care which row or which k is where, as long as A, B and C agree: so both are dealt
-// out to the lanes in whichever order lets them load four floats at once.
+// out to the lanes in whichever order lets them load up to four values at once.
 //
 // A warp's tile is BANDS_A by BANDS_B bands. `bands_a` is the height of the part in hand.
 #include "kernels/gemm/gpu/ptx.cl"
 #include "kernels/gemm/gpu/tensor_operands.cl"
 
 #define LANE_K (STEP / 4)
-#define K_BY_FOUR ((A_K_MAJOR && A_ALIGNED) || (B_K_MAJOR && B_ALIGNED))
+#define K_RUN min(4, max(A_K_MAJOR ? A_ALIGNMENT : 1, B_K_MAJOR ? B_ALIGNMENT : 1))
 
 // A lane's share of eight rows. Each quad of lanes has one of the rows.
 typedef struct {
@@ -21,9 +21,9 @@ typedef struct {
 // A lane's share of the warp's tile of C, in the instruction's 16×8 pieces.
 typedef total BandSums[BANDS_A / 2][BANDS_B][4];
 
-// The floats in one load. Across K, they go to as many bands.
+// The elements in one load. Across K, they go to as many bands.
 INLINE int load_width(Operand from, int bands) {
-  return !from.aligned || HALF_WIDTH ? 1 : from.k_major || bands % 4 == 0 ? 4 : 2 - bands % 2;
+  return min(from.alignment, from.k_major || bands % 4 == 0 ? 4 : 2 - bands % 2);
 }
 
 INLINE int row_in_tile(Operand from, int bands, int band, int quad) {
@@ -41,10 +41,11 @@ INLINE int column_of_sum(Operand b, int j, int element) {
 }
 
 INLINE int k_in_step(int i, int lane_in_quad) {
-  return K_BY_FOUR ? i / 4 * 16 + lane_in_quad * 4 + i % 4 : i * 4 + lane_in_quad;
+  return (i / K_RUN * 4 + lane_in_quad) * K_RUN + i % K_RUN;
 }
 
-// With `whole`, the caller knows that the step ends by k_end.
+// With `whole`, the caller knows that the step ends by k_end. A 16-bit value stays in the word that
+// it came in, so that nothing waits for the load before take_step().
 INLINE void load_bands(Band* bands, int count, Operand from, int first_row, int k, int k_end,
                        bool whole) {
   const int width = load_width(from, count);
@@ -61,10 +62,10 @@ INLINE void load_bands(Band* bands, int count, Operand from, int first_row, int 
       const bool inside = whole || k + k_in_step(i, 0) < k_end;
       if ((from.k_major ? i : band) % width != 0) continue;
       float run[4] = {0, 0, 0, 0};
-      if (inside && HALF_WIDTH) run[0] = widen(*address);
-      if (inside && !HALF_WIDTH) load_floats(run, address, width);
+      if (inside) load_words(run, address, width * sizeof(element));
       for (int j = 0; j < width; ++j) {
-        *(from.k_major ? &bands[band].at[i + j] : &bands[band + j].at[i]) = run[j];
+        *(from.k_major ? &bands[band].at[i + j] : &bands[band + j].at[i]) =
+            run[j * sizeof(element) / 4];
       }
     }
   }
@@ -84,4 +85,29 @@ INLINE void load_next_step(Step* step, int bands_a, Operand a, Operand b, int ro
   } else if (k + STEP < k_end) {
     load_step(step, bands_a, a, b, row, column, k + STEP, k_end, false);
   }
+}
+
+// From what was loaded to the floats that are multiplied.
+INLINE void unpack_bands(Band* bands, int count, Operand from, bool in_tf32) {
+#pragma unroll
+  for (int band = 0; band < count; ++band) {
+#pragma unroll
+    for (int i = 0; i < LANE_K; ++i) {
+      const int shift = (from.k_major ? i : band) % load_width(from, count) % 2 * 16;
+      const float word = bands[band].at[i];
+      bands[band].at[i] = HALF_WIDTH ? widen((element)(as_uint(word) >> shift))
+                          : in_tf32  ? round_to_tf32(word)
+                                     : word;
+    }
+  }
+}
+
+// Returns the step at k, which `next` holds, and starts to load the one after it there.
+INLINE Step take_step(Step* next, bool in_tf32, int bands_a, Operand a, Operand b, int row,
+                      int column, int k, int k_end) {
+  Step step = *next;
+  unpack_bands(step.a, bands_a, a, in_tf32);
+  unpack_bands(step.b, BANDS_B, b, in_tf32);
+  load_next_step(next, bands_a, a, b, row, column, k, k_end);
+  return step;
 }

@@ -20,8 +20,7 @@ INLINE void multiply_by_dmma(BandSums sums, int bands_a, Operand a, Operand b, i
   Step next;
   load_step(&next, bands_a, a, b, row, column, k_begin, k_end, false);
   for (int k = k_begin; k < k_end; k += STEP) {
-    const Step step = next;
-    load_next_step(&next, bands_a, a, b, row, column, k, k_end);
+    const Step step = take_step(&next, false, bands_a, a, b, row, column, k, k_end);
     add_exact_products(wide, bands_a, &step);
   }
 #pragma unroll

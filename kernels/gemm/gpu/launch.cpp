@@ -52,7 +52,7 @@ Obstacle static_obstacle(DeviceInfo device, std::size_t group_size, std::size_t 
                          Precision precision) {
   // CUDA allows more only as dynamic memory, which the portable dialect lacks.
   device.local_memory_bytes = std::min<std::size_t>(device.local_memory_bytes, 48U << 10);
-  return group_obstacle(device, group_size, local_values * element_bytes(precision));
+  return group_obstacle(device, group_size, local_values * real_bytes(precision));
 }
 
 Source gemm_source(const std::string& file, const Descriptor& gemm, Defines defines) {
@@ -121,9 +121,8 @@ Launch with_split_k(const Descriptor& gemm, Device& device, const Operands& oper
   bare.bias = false;
   bare.activation = Activation::none;
   bare.c_storage = {.batch_stride = k_splits * gemm.m * gemm.n};
-  const bool is_wide = sums == Sums::f64 || gemm.precision == Precision::f64;
-  const Buffer partial_sums =
-      device.allocate(k_splits * gemm.results() * (is_wide ? sizeof(double) : sizeof(float)));
+  const std::size_t sum_bytes = real_bytes(sums == Sums::f64 ? Precision::f64 : gemm.precision);
+  const Buffer partial_sums = device.allocate(k_splits * gemm.results() * sum_bytes);
   return in_sequence({multiply(bare, {operands.inputs, partial_sums}),
                       reduction(gemm, device, operands, partial_sums, k_splits, sums)});
 }

@@ -10,7 +10,12 @@
 
 namespace ladder::gemm {
 
-// For a group that declares `local_values` of local memory.
+// Of the kernels' `real`, which is a float where the elements are narrower.
+constexpr std::size_t real_bytes(Precision precision) {
+  return precision == Precision::f64 ? sizeof(double) : sizeof(float);
+}
+
+// For a group that declares `local_values` reals of local memory.
 Obstacle static_obstacle(DeviceInfo device, std::size_t group_size, std::size_t local_values,
                          Precision precision);
 

@@ -21,11 +21,15 @@ INLINE void add_to_counter(__global ulong* counter, ulong amount) {
   asm volatile("red.global.add.u64 [%0], %1;" ::"l"(counter), "l"(amount) : "memory");
 }
 
-// One, two or four, from an aligned address. Their neighbours come next, so L2 fetches them too.
-INLINE void load_floats(float* to, __global const void* from, int count) {
-  if (count == 1) {
+// From an aligned address. The neighbours come next, so L2 fetches them too.
+INLINE void load_words(float* to, __global const void* from, int bytes) {
+  if (bytes == 2) {
+    asm volatile("{ .reg .u32 t; ld.global.nc.L2::256B.u16 t, [%1]; mov.b32 %0, t; }"
+                 : "=f"(to[0])
+                 : "l"(from));
+  } else if (bytes == 4) {
     asm volatile("ld.global.nc.L2::256B.f32 %0, [%1];" : "=f"(to[0]) : "l"(from));
-  } else if (count == 2) {
+  } else if (bytes == 8) {
     asm volatile("ld.global.nc.L2::256B.v2.f32 {%0, %1}, [%2];"
                  : "=f"(to[0]), "=f"(to[1])
                  : "l"(from));
@@ -34,6 +38,13 @@ INLINE void load_floats(float* to, __global const void* from, int count) {
                  : "=f"(to[0]), "=f"(to[1]), "=f"(to[2]), "=f"(to[3])
                  : "l"(from));
   }
+}
+
+// The tensor cores would truncate.
+INLINE float round_to_tf32(float value) {
+  uint bits;
+  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(value));
+  return as_float(bits);
 }
 
 // d += a·b, for a warp's 16×8 d, 16×8 a and 8×8 b. Lane 4g + t holds rows g and g + 8 of `a`, and

@@ -5,8 +5,8 @@
 namespace ladder::gemm {
 
 Source tensor_source(const std::string& file, const Descriptor& gemm, Defines defines) {
-  defines.insert({{"A_ALIGNED", is_aligned(gemm.a(), gemm.precision)},
-                  {"B_ALIGNED", is_aligned(gemm.b(), gemm.precision)},
+  defines.insert({{"A_ALIGNMENT", alignment_of(gemm.a(), gemm.precision)},
+                  {"B_ALIGNMENT", alignment_of(gemm.b(), gemm.precision)},
                   {"READS_C", gemm.beta != 0},
                   {"HAS_BIAS", gemm.bias},
                   {"SPLIT_K", false}});

@@ -5,10 +5,13 @@
 
 namespace ladder::gemm {
 
-// Every line starts and ends on a multiple of 16 bytes.
+// Every line starts and ends on a multiple of this many elements, which are 16 bytes at most.
+inline std::size_t alignment_of(const Layout& layout, Precision precision) {
+  return layout.alignment(16 / element_bytes(precision));
+}
+
 inline bool is_aligned(const Layout& layout, Precision precision) {
-  const std::size_t run = 16 / element_bytes(precision);
-  return layout.alignment(run) == run;
+  return alignment_of(layout, precision) * element_bytes(precision) == 16;
 }
 
 Source tensor_source(const std::string& file, const Descriptor& gemm, Defines defines);

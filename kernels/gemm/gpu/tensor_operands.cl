@@ -13,7 +13,7 @@ typedef struct {
   int depth;
   uint stride;
   bool k_major;
-  bool aligned;  // its lines start and end on multiples of 16 bytes
+  int alignment;  // its lines start and end on multiples of this many elements
 } Operand;
 
 // Rows past the edge repeat the last one: what is computed from them is never stored.
@@ -46,8 +46,8 @@ typedef struct {
       __global const element *b, __global const element *bias, __global void *c, uint lda, \
       uint ldb, uint ldc, Batch batch
 // clang-format off
-#define OPERAND_A(matrix) {a + ORIGIN(a, matrix), m, k, lda, A_K_MAJOR, A_ALIGNED}
-#define OPERAND_B(matrix) {b + ORIGIN(b, matrix), n, k, ldb, B_K_MAJOR, B_ALIGNED}
+#define OPERAND_A(matrix) {a + ORIGIN(a, matrix), m, k, lda, A_K_MAJOR, A_ALIGNMENT}
+#define OPERAND_B(matrix) {b + ORIGIN(b, matrix), n, k, ldb, B_K_MAJOR, B_ALIGNMENT}
 #define OUTPUT(matrix) {c, ORIGIN(c, matrix), bias + BIAS_ORIGIN, m, n, ldc, alpha, beta}
 // clang-format on
 
@@ -69,14 +69,20 @@ INLINE void prefetch_bias(Output out, int column) {
   }
 }
 
-// Past the edge it reads the nearest element, so that callers can queue many loads with no branch.
-INLINE float epilogue(Output out, int row, int column, total sum) {
+// Past the edge these read the nearest element, so that callers can queue many loads with no
+// branch.
+INLINE __global const element* old_c(Output out, int row, int column) {
+  return (__global element*)out.c + index_in(out, 0, min(row, out.m - 1), min(column, out.n - 1));
+}
+
+INLINE float epilogue_with(Output out, int row, int column, total sum, float bias) {
   if (SPLIT_K) return sum;
-  row = min(row, out.m - 1);
-  column = min(column, out.n - 1);
-  __global const element* old = (__global element*)out.c + index_in(out, 0, row, column);
-  return EPILOGUE(sum, out.alpha, (total)out.beta, widen(*old),
-                  HAS_BIAS ? widen(out.bias[column]) : 0.0f);
+  return EPILOGUE(sum, out.alpha, (total)out.beta, widen(*old_c(out, row, column)), bias);
+}
+
+INLINE float epilogue(Output out, int row, int column, total sum) {
+  return epilogue_with(out, row, column, sum,
+                       HAS_BIAS ? widen(out.bias[min(column, out.n - 1)]) : 0.0f);
 }
 
 // Stores nothing past the edge: by a predicate, as a branch would make loads wait for stores.

@@ -73,12 +73,13 @@ const bool registered =
         Math::split, "split",
         "products of FP16 halves, or of INT8 residues, on Hopper's asynchronous tensor cores", 80,
         Backend::cuda, {Precision::f32, Precision::f64}) &&
-    add_rung(Math::tensor, {.name = "tensor",
-                            .idea = "Hopper's asynchronous tensor cores, or a more precise kernel",
-                            .step = 80,
-                            .backends = {Backend::cuda},
-                            .precisions = {Precision::tf32, Precision::f16, Precision::bf16},
-                            .arithmetic = Arithmetic::tensor});
+    add_rung(Math::tensor,
+             {.name = "tensor",
+              .idea = "Hopper's asynchronous tensor cores, or a kernel that needs no copy",
+              .step = 80,
+              .backends = {Backend::cuda},
+              .precisions = {Precision::tf32, Precision::f16, Precision::bf16},
+              .arithmetic = Arithmetic::tensor});
 
 }  // namespace
 }  // namespace ladder::gemm

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "common/arithmetic.hpp"
 #include "kernels/gemm/select/fitted.hpp"
@@ -11,6 +12,8 @@ namespace ladder::gemm {
 namespace {
 
 using namespace fitted;
+
+constexpr double cached_bytes = 25e6;  // what L2 holds for every multiprocessor
 
 constexpr double real(std::size_t count) { return static_cast<double>(count); }
 
@@ -37,6 +40,14 @@ double memory_time(double bytes, const DeviceInfo& device) {
 
 double traffic_time(const Descriptor& gemm, const DeviceInfo& device) {
   return memory_time(input_bytes(gemm) + output_bytes(gemm), device);
+}
+
+// For the kernels that store C as it lies in their tiles. Once C is too large for L2, stores that
+// straddle sectors cost traffic.
+double ragged_store_time(const Descriptor& gemm, const DeviceInfo& device) {
+  if (gemm::is_aligned(gemm.c(), gemm.precision)) return 0;
+  return memory_time(std::fdim(real(gemm.results() * element_bytes(gemm.precision)), cached_bytes),
+                     device);
 }
 
 // Two things overlap well, except where they take nearly as long.
@@ -81,9 +92,9 @@ double wave_time(const PipelinedPlan& plan, const Descriptor& gemm, std::size_t 
 
 // Past L2's size it pays for rows that straddle sectors, and for long rows, which it reads twice.
 double split_pass_time(const Descriptor& gemm, const DeviceInfo& device, std::size_t depth) {
-  const double passes = input_bytes(gemm) < 25e6 ? split_passes_cached
-                        : is_aligned(gemm)       ? split_passes_aligned
-                                                 : split_passes_unaligned;
+  const double passes = input_bytes(gemm) < cached_bytes ? split_passes_cached
+                        : is_aligned(gemm)               ? split_passes_aligned
+                                                         : split_passes_unaligned;
   return memory_time(
       (passes + (depth > longest_cached_row ? split_passes_long : 0)) * input_bytes(gemm), device);
 }
@@ -98,8 +109,12 @@ double time_of(const PipelinedPlan& plan, const Descriptor& gemm, const DeviceIn
   const std::size_t tiles = ceil_div(gemm.m, plan.tiling.m) * ceil_div(gemm.n, plan.tiling.n);
   const std::size_t groups = per_unit(gemm.batch * tiles * plan.k_splits, device);
   const std::size_t resident = plan.tiling.resident_in(gemm.precision);
-  const double work = real(groups / resident) * wave_time(plan, gemm, resident) +
-                      wave_time(plan, gemm, groups % resident);
+  const double full_wave = wave_time(plan, gemm, resident);
+  // A unit that is done early takes more than its share of a second wave. Later ones even out.
+  const double bunching =
+      groups > resident && groups % resident > 0 ? pipelined_bunching / real(groups / resident) : 0;
+  const double work = real(groups / resident) * full_wave +
+                      std::lerp(wave_time(plan, gemm, groups % resident), full_wave, bunching);
   return pipelined_start + overlapped(work, pipelined_traffic * traffic_time(gemm, device)) +
          reduction_time(gemm, device, plan.k_splits);
 }
@@ -153,14 +168,20 @@ double time_of(const DirectPlan& plan, const Descriptor& gemm, const DeviceInfo&
 double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
   const std::size_t groups = per_unit(gemm.batch * plan.tiles(gemm) * plan.k_splits, device);
   const auto loading = [&](std::size_t rows, const Layout& layout, bool k_major) {
-    // Across K, the floats of one load are as many bands of eight rows.
-    const bool in_fours =
-        element_bytes(gemm.precision) == 4 && by_four(layout) && (k_major || rows % 32 == 0);
-    return real(rows) * (in_fours ? mma_load : k_major ? mma_load_along_k : mma_load_across_k);
+    // Across K, the values of one load are as many bands of eight rows.
+    const std::size_t width = std::gcd(layout.alignment(4), k_major ? 4 : rows / 8);
+    const double one_by_one = k_major ? mma_load_along_k : mma_load_across_k;
+    return real(rows) *
+           (width == 4   ? mma_load
+            : width == 2 ? mma_load_pair * one_by_one
+                         : one_by_one) *
+           (element_bytes(gemm.precision) == 2 ? mma_load_16_bit : 1);
   };
   const double area = real(plan.warp_m * plan.warp_n);
   const double warps = real(groups * plan.warps());
-  const double warp_work = mma_product * area + loading(plan.warp_m, gemm.a(), !gemm.trans_a) +
+  const bool is_light = plan.is_one_product(gemm);
+  const double warp_work = (is_light ? mma_one_product : mma_product) * area +
+                           loading(plan.warp_m, gemm.a(), !gemm.trans_a) +
                            loading(plan.warp_n, gemm.b(), gemm.trans_b);
   // What a group's warps do not share in L1 comes from L2.
   const double fetched =
@@ -168,10 +189,14 @@ double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& de
   const double work = (warps / 4 * warp_work + fetched * mma_fetch) * real(plan.depth) / 16;
   // A warp waits for memory at each step, and other warps hide only part of that.
   const double waves = real(ceil_div(groups, plan.resident()));
-  const double waits = mma_wait * waves * real(ceil_div(plan.depth, plan.step()));
-  const double loop = overlapped(overlapped(waits, work), memory_time(input_bytes(gemm), device));
+  const double waits =
+      (is_light ? mma_one_wait : mma_wait) * waves * real(ceil_div(plan.depth, plan.step()));
+  const double loop =
+      overlapped(overlapped(waits, work), memory_time(input_bytes(gemm), device) +
+                                              mma_ragged * ragged_store_time(gemm, device));
   return mma_start + loop + mma_wave * waves + mma_group * real(groups) +
-         mma_result * warps * area + reduction_time(gemm, device, plan.k_splits);
+         (is_light ? mma_one_result : mma_result) * warps * area +
+         reduction_time(gemm, device, plan.k_splits);
 }
 
 double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
@@ -250,10 +275,16 @@ double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo&
       plan.swapped ? (by_registers && by_boxes ? tensor_result_paired : tensor_result_swapped)
       : by_boxes   ? tensor_result * real(element)
                    : tensor_result_by_rows;
-  const double storing = width * (warpgroups + tensor_result_alone) *
+  // In a batch, each block gets its share of the tiles at the edge, which have less to store.
+  const double filled =
+      gemm.batch > 1 && waves > 1
+          ? real(gemm.m * gemm.n) / real(plan.tiles(gemm) * ring.tile_m * ring.tile_n)
+          : 1;
+  const double storing = filled * width * (warpgroups + tensor_result_alone) *
                          (result + (adds_c(gemm, plan.k_splits) ? tensor_old_c : 0));
-  return start +
-         overlapped(waves * (steps * step + storing + tensor_tile), traffic_time(gemm, device)) +
+  const double traffic = traffic_time(gemm, device) +
+                         (plan.swapped ? tensor_ragged * ragged_store_time(gemm, device) : 0);
+  return start + overlapped(waves * (steps * step + storing + tensor_tile), traffic) +
          tensor_reduction * reduction_time(gemm, device, plan.k_splits);
 }
 
@@ -273,16 +304,25 @@ double time_of(const OzakiPlan& /*plan*/, const Descriptor& gemm, const DeviceIn
 
 double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
   const std::size_t blocks = gemm.batch * plan.tiles(gemm) * plan.cluster * plan.k_splits;
-  const double waves = real(ceil_div(blocks, usable_units(device, plan.cluster)));
+  const double waves =
+      real(plan.resident ? ceil_div(gemm.batch, plan.matrices_at_once(gemm, device))
+                         : ceil_div(blocks, usable_units(device, plan.cluster)));
   const double width = real(plan.tile_n);
   const double step = fused_step + fused_product * width + (is_aligned(gemm) ? 0 : fused_combs);
   const double storing = fused_result + (adds_c(gemm, plan.k_splits) ? fused_old_c : 0) +
                          (by_four(gemm.c()) ? 0 : fused_result_unaligned);
-  const double block = fused_block + real(plan.depth) / 32 * step + width * storing;
+  const double products = real(plan.depth) / 32 * step;
+  const double block = fused_block + products + width * storing;
+  const double next_block = plan.resident
+                                ? fused_resident_block + fused_resident_products * products +
+                                      fused_resident_storing * width * storing
+                                : block;
   // A last wave that is part empty cannot draw the whole bandwidth.
   const double memory =
-      memory_time(input_bytes(gemm), device) * (1 + fused_last_wave * (waves - 1) / waves);
-  return fused_start + overlapped(waves * block, memory) +
+      memory_time(input_bytes(gemm), device) * (1 + fused_last_wave * (waves - 1) / waves) +
+      fused_output * memory_time(output_bytes(gemm), device) +
+      fused_ragged * ragged_store_time(gemm, device);
+  return fused_start + overlapped(block + (waves - 1) * next_block, memory) +
          (plan.cluster > 1 ? waves * fused_cluster_sum : 0) +
          reduction_time(gemm, device, plan.k_splits);
 }

@@ -62,11 +62,12 @@ Plans by_splitting(const Descriptor& gemm, const DeviceInfo& device, bool hopper
                            : Plans()});
 }
 
-// More precision does no harm. It pays where `tensor` would first copy an operand, or fill its
-// tiles with nothing.
+// The others pay where `tensor` would first copy an operand, or fill its tiles with nothing. That
+// some are more precise does no harm.
 Plans by_tensor_cores(const Descriptor& gemm, const DeviceInfo& device) {
   const bool in_floats = gemm.precision == Precision::tf32;
-  return joined({tensor_plans(gemm, device), mma_plans(gemm, device, has_fast_dmma(device)),
+  return joined({tensor_plans(gemm, device), mma_plans(gemm, device, false),
+                 has_fast_dmma(device) ? mma_plans(gemm, device, true) : Plans(),
                  in_floats && gemm.k >= least_split_k ? fused_plans(gemm, device) : Plans(),
                  in_floats ? by_fma(gemm, device) : direct_plans(gemm, device)});
 }

@@ -129,6 +129,9 @@ Plans fused_plans(const Descriptor& gemm, const DeviceInfo& device) {
       const std::size_t spare = room(usable_units(device, cluster) / cluster, plan, gemm);
       add_splits(plans, plan, gemm.k, {spare / 2, spare}, cluster, 32);
     }
+    const FusedPlan plan{gemm.n >= gemm.m, tile_n, 1, 1, round_up(gemm.k, 32), true};
+    const std::size_t at_once = plan.matrices_at_once(gemm, device);
+    if (at_once > 0 && at_once < gemm.batch) plans.emplace_back(plan);
   }
   return plans;
 }

@@ -4,12 +4,13 @@
 // Each warp works alone: it loads its fragments straight from global memory, a step ahead, and
 // splits them in registers. A work-group's warps cover WARPS_M × WARPS_N tiles of C and WARPS_K
 // stretches of K, and meet only to add up those stretches. A warp that cannot trust its split turns
-// to dmma.cl, and with F64_SUMS they all start there.
+// to dmma.cl, and with F64_SUMS they all start there. A lower precision needs only ONE_PRODUCT.
 #define BANDS_A (WARP_M / 8)
 #define BANDS_B (WARP_N / 8)
 
 #include "kernels/gemm/gpu/dmma.cl"
 #include "kernels/gemm/gpu/tf32_parts.cl"
+#include "kernels/gemm/sm80/one_product.cl"
 
 #define THREADS (WARPS_M * WARPS_N * WARPS_K * WARP)
 #define GROUP_M (WARPS_M * WARP_M)
@@ -28,11 +29,6 @@ INLINE void split_bands(Band* high, Band* low, const Band* bands, int count) {
       low[band].at[i] = tf32_low(bands[band].at[i], high[band].at[i]);
     }
   }
-}
-
-INLINE void multiply_bands(float* d, const Band* a_pair, const Band* b, int first) {
-  mma_tf32(d, a_pair[0].at + first, a_pair[1].at + first, b->at + first);
-  mma_tf32(d, a_pair[0].at + first + 2, a_pair[1].at + first + 2, b->at + first + 2);
 }
 
 // The tensor cores truncate as they add, so they get 16 values of k at a time, small terms first.
@@ -141,8 +137,9 @@ __kernel GROUP_SHAPE(THREADS, 1, RESIDENT) void mma(GEMM_PARAMETERS, __global ul
   prefetch_bias(out, column + get_local_id(0) % WARP);
   BandSums sums = {0};
   if (F64_SUMS) multiply_by_dmma(sums, BANDS_A, from_a, from_b, row, column, k_begin, k_end);
-  const bool trusted =
-      F64_SUMS || multiply_in_parts(sums, from_a, from_b, row, column, k_begin, k_end);
+  if (ONE_PRODUCT) multiply_once(sums, from_a, from_b, row, column, k_begin, k_end);
+  const bool trusted = F64_SUMS || ONE_PRODUCT ||
+                       multiply_in_parts(sums, from_a, from_b, row, column, k_begin, k_end);
 
   IN_LOCAL StagedRow* own = staged + warp / WARPS_N * PASS_ROWS;
 #pragma unroll

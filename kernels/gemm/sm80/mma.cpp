@@ -27,10 +27,17 @@ std::string MmaPlan::label() const {
 Prepared MmaPlan::prepare(const Descriptor& gemm, Device& device, const Operands& operands) const {
   const std::size_t pass_rows = warp_m % 32 == 0 ? 32 : 16;
   const std::size_t staged_sums = warps_k * warps_m * pass_rows * (warps_n * warp_n + 1);
-  const Defines defines{{"PASS_ROWS", pass_rows}, {"WARP_M", warp_m},       {"WARP_N", warp_n},
-                        {"WARPS_M", warps_m},     {"WARPS_N", warps_n},     {"WARPS_K", warps_k},
-                        {"STEP", step()},         {"RESIDENT", resident()}, {"F64_SUMS", dmma},
-                        {"SPLIT_K", k_splits > 1}};
+  const Defines defines{{"PASS_ROWS", pass_rows},
+                        {"WARP_M", warp_m},
+                        {"WARP_N", warp_n},
+                        {"WARPS_M", warps_m},
+                        {"WARPS_N", warps_n},
+                        {"WARPS_K", warps_k},
+                        {"STEP", step()},
+                        {"RESIDENT", resident()},
+                        {"F64_SUMS", dmma},
+                        {"SPLIT_K", k_splits > 1},
+                        {"ONE_PRODUCT", is_one_product(gemm)}};
   const Grid grid{.groups = {tiles(gemm), k_splits},
                   .group_size = {32 * warps(), 1, 1},
                   .dynamic_local_bytes = dmma ? staged_sums * sizeof(double) : 0};
@@ -41,7 +48,8 @@ Prepared MmaPlan::prepare(const Descriptor& gemm, Device& device, const Operands
     };
     return with_split_k(gemm, device, operands, k_splits, Sums::f64_at_the_end, multiply);
   };
-  return dmma ? Prepared{launch({})} : counting_fallback(gemm, device, launch);
+  return dmma || is_one_product(gemm) ? Prepared{launch({})}
+                                      : counting_fallback(gemm, device, launch);
 }
 
 }  // namespace ladder::gemm

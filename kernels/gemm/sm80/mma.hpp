@@ -17,6 +17,9 @@ struct MmaPlan {
   std::size_t depth = 0;     // a warp's stretch of K
   bool dmma = false;         // in FP64, with no split into TF32
 
+  bool is_one_product(const Descriptor& gemm) const {
+    return !dmma && gemm.precision != Precision::f32;
+  }
   std::size_t warps() const { return warps_m * warps_n * warps_k; }
   std::size_t step() const { return warp_m + warp_n <= 40 ? 32 : 16; }  // as registers allow
   std::size_t resident() const;                     // work-groups on a multiprocessor

@@ -41,12 +41,13 @@ Launch launch_fused(const FusedPlan& plan, const Descriptor& gemm, Device& devic
   const RawLayout tall_layout = raw_layout(tall, hopper_tile_m);
   const RawLayout flat_layout = raw_layout(flat, plan.tile_n);
 
-  // The size of Shared. Its barriers follow the stages.
+  // Shared memory holds the stages, their barriers, and then a resident block's tile.
   const std::size_t raw_floats =
       tall_layout.floats() + (flat_layout.swizzled() ? 0 : flat_layout.floats());
   const std::size_t stage_bytes =
       round_up(2 * plan.tile_n * line_bytes + raw_floats * sizeof(float), 1024);
-  constexpr std::size_t tail_bytes = 1024;
+  const std::size_t tile_bytes = (plan.tile_n + 4) * (hopper_tile_m + 4) * sizeof(float);
+  const std::size_t tail_bytes = 1024 + (plan.resident ? tile_bytes : 0);
   const std::size_t stages = (device.info().local_memory_bytes - tail_bytes) / stage_bytes;
 
   Source source = tensor_source("sm90/fused.cu", gemm,
@@ -61,17 +62,22 @@ Launch launch_fused(const FusedPlan& plan, const Descriptor& gemm, Device& devic
                                  {"FLAT_SHIFTED", flat_layout.shifted},
                                  {"FLAT_FAMILIES", flat_layout.families},
                                  {"STAGES", stages},
+                                 {"RESIDENT", plan.resident},
+                                 {"TILE_BYTES", tile_bytes},
                                  {"SPLIT_K", plan.k_splits > 1},
                                  {"FLUSH_DEPTH", flush_depth(plan.depth, 1024)},
                                  {"C_BY_FOUR", gemm.c().alignment(4) == 4}});
   source.text.insert(0, wgmma_text_from_registers(plan.tile_n));
-  const Grid grid{.groups = {plan.tiles(gemm) * plan.cluster, plan.k_splits},
-                  .group_size = {384, 1, 1},
-                  .dynamic_local_bytes = stages * stage_bytes + tail_bytes,
-                  .cluster_size = static_cast<unsigned>(plan.cluster)};
-  return bind_batch(device.compile(source), grid, gemm, operands,
-                    {counts, as_int(plan.depth), combs_of(device, tall, tall_layout),
-                     combs_of(device, flat, flat_layout)});
+  Grid grid{.groups = {plan.tiles(gemm) * plan.cluster, plan.k_splits},
+            .group_size = {384, 1, 1},
+            .dynamic_local_bytes = stages * stage_bytes + tail_bytes,
+            .cluster_size = static_cast<unsigned>(plan.cluster)};
+  const Kernel& kernel = device.compile(source);
+  const std::vector<Argument> more{counts, as_int(plan.depth), combs_of(device, tall, tall_layout),
+                                   combs_of(device, flat, flat_layout)};
+  if (!plan.resident) return bind_batch(kernel, grid, gemm, operands, more);
+  grid.groups[2] = plan.matrices_at_once(gemm, device.info());
+  return kernel.bind(grid, gemm_arguments(gemm, operands, more));
 }
 
 }  // namespace
@@ -81,9 +87,14 @@ std::size_t FusedPlan::tiles(const Descriptor& gemm) const {
          ceil_div(tall_is_b ? gemm.m : gemm.n, tile_n);
 }
 
+std::size_t FusedPlan::matrices_at_once(const Descriptor& gemm, const DeviceInfo& device) const {
+  return std::min(gemm.batch, device.compute_units / tiles(gemm));
+}
+
 std::string FusedPlan::label() const {
   return fmt::format("fused {}x{}, cluster {}{}", tall_is_b ? tile_n : hopper_tile_m,
-                     tall_is_b ? hopper_tile_m : tile_n, cluster, split_k_text(k_splits));
+                     tall_is_b ? hopper_tile_m : tile_n, cluster,
+                     resident ? ", resident" : split_k_text(k_splits));
 }
 
 Prepared FusedPlan::prepare(const Descriptor& gemm, Device& device,

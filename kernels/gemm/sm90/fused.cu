@@ -3,25 +3,30 @@
 //
 // Two warpgroups split 128 rows of the taller operand in their registers, while three warps split
 // TILE_N rows of the flatter one in shared memory. Each block of a cluster takes a stretch of K.
+// A RESIDENT block takes its tile of one matrix after another, and loads the next while it stores.
 #include "kernels/gemm/sm90/cluster_sum.cuh"
 #include "kernels/gemm/sm90/fallback.cuh"
 #include "kernels/gemm/sm90/fused_stage.cuh"
 #include "kernels/gemm/sm90/second_level.cuh"
 
+using Tile = SharedTile<TALL_IS_B ? TILE_N : tile_m, TALL_IS_B ? tile_m : TILE_N>;
+static_assert(sizeof(Tile) <= TILE_BYTES);
+
 struct Shared {
-  union {
-    Stage stages[STAGES];
-    SharedTile<TALL_IS_B ? TILE_N : tile_m, TALL_IS_B ? tile_m : TILE_N> tile;
-  };
+  Stage stages[STAGES];
   Barrier loaded[STAGES], split[STAGES], empty[STAGES];
 
-  float& sum(int tall, int flat) { return TALL_IS_B ? tile.at[flat][tall] : tile.at[tall][flat]; }
+  // It takes the place of the stages, unless those are filling again.
+  Tile& tile() { return *reinterpret_cast<Tile*>(RESIDENT ? this + 1 : this); }
+  float& sum(int tall, int flat) {
+    return TALL_IS_B ? tile().at[flat][tall] : tile().at[tall][flat];
+  }
 };
 
 struct Work {
   int tall_row, flat_row, k_begin, k_end;
-  unsigned tall_matrix, flat_matrix;
-  unsigned tall_shift, flat_shift;
+  unsigned matrix, tall_matrix, flat_matrix;
+  Operand tall, flat;
 };
 
 unsigned shift_of(Operand operand) { return size_t(operand.elements) / sizeof(float) % 4; }
@@ -43,9 +48,8 @@ struct Combs {
   }
 };
 
-void load_stages(Shared& shared, const Combs<tall_layout>& tall, const Combs<flat_layout>& flat,
-                 const Work& work) {
-  RingPosition<STAGES> at;
+void load_stages(Shared& shared, RingPosition<STAGES>& at, const Combs<tall_layout>& tall,
+                 const Combs<flat_layout>& flat, const Work& work) {
   for (int k = work.k_begin; k < work.k_end; k += raw_depth, at.advance()) {
     Stage& stage = shared.stages[at.stage];
     Barrier& loaded = shared.loaded[at.stage];
@@ -57,11 +61,10 @@ void load_stages(Shared& shared, const Combs<tall_layout>& tall, const Combs<fla
   }
 }
 
-void split_stages(Shared& shared, const Work& work) {
-  RingPosition<STAGES> at;
+void split_stages(Shared& shared, RingPosition<STAGES>& at, const Work& work) {
   for (int k = work.k_begin; k < work.k_end; k += raw_depth, at.advance()) {
     shared.loaded[at.stage].wait(at.phase);
-    split_flat(shared.stages[at.stage], work.flat_shift);
+    split_flat(shared.stages[at.stage], shift_of(work.flat));
     publish_shared_memory();
     shared.split[at.stage].arrive();
   }
@@ -79,18 +82,18 @@ void multiply_half(Sums& products, const Tf32Fragments& tall, const Stage& stage
 }
 
 // Each half of a stage is split while the one before it is multiplied.
-void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
+void multiply_stages(Sums& sums, Shared& shared, RingPosition<STAGES>& next, const Work& work,
+                     int warp) {
   Tf32Fragments first, second;
   Sums products = {};
   const auto add_products = [&] {
     for (int i = 0; i < TILE_N / 2; ++i) sums[i] += products[i];
   };
   SecondLevel second_level;
-  RingPosition<STAGES> next;
   const auto split_next_stage = [&](int k) {
     if (k >= work.k_end) return;
     shared.loaded[next.stage].wait(next.phase);
-    split_tall(first, shared.stages[next.stage], 0, warp, work.tall_shift);
+    split_tall(first, shared.stages[next.stage], 0, warp, shift_of(work.tall));
   };
 
   if (warp >= 4) pass_turn(warp);
@@ -103,7 +106,7 @@ void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
     Stage& stage = shared.stages[at.stage];
     shared.split[at.stage].wait(at.phase);
     multiply_half(products, first, stage, 0, warp,
-                  [&] { split_tall(second, stage, 1, warp, work.tall_shift); });
+                  [&] { split_tall(second, stage, 1, warp, shift_of(work.tall)); });
     add_products();
     multiply_half(products, second, stage, 1, warp, [&] { split_next_stage(k + raw_depth); });
     __syncwarp();  // one lane speaks for the reads of all
@@ -114,59 +117,80 @@ void multiply_stages(Sums& sums, Shared& shared, const Work& work, int warp) {
   add_products();
 }
 
+// No warp writes to the tile before all are done with the stages, and with the tile before it.
+void stage_sums(const Sums& sums, Shared& shared, const Work& work, int warp, ulong* counts) {
+  if (!in_any_consumer(!all_finite(sums, TILE_N / 2))) {
+    for (int i = 0; i < TILE_N / 2; ++i) {
+      shared.sum(tall_row_of(warp, row_of(i)), column_of(i)) = without_gain(sums[i]);
+    }
+    return;
+  }
+  fall_back(
+      {work.tall, work.flat, work.tall_row + 16 * warp, work.flat_row, work.k_begin, work.k_end},
+      counts, [](int, int, float sum) { return sum; },
+      [&](int y, int x, float sum) { shared.sum(16 * warp + y, x) = sum; });
+}
+
 extern "C" __global__ void __launch_bounds__(384, 1)
     fused(GEMM_PARAMETERS, ulong* counts, int block_depth,
           const __grid_constant__ Combs<tall_layout> tall_combs,
           const __grid_constant__ Combs<flat_layout> flat_combs) {
+  const auto work_on = [&](unsigned matrix) {
+    const unsigned matrices[] = {MATRIX_OF(a, matrix), MATRIX_OF(b, matrix)};
+    const Operand operands[] = {OPERAND_A(matrix), OPERAND_B(matrix)};
+    const unsigned across = ((TALL_IS_B ? m : n) - 1) / TILE_N + 1, tile = blockIdx.x / CLUSTER;
+    const int k_begin = (blockIdx.y * CLUSTER + blockIdx.x % CLUSTER) * block_depth;
+    return Work{.tall_row = int(tile / across * tile_m),
+                .flat_row = int(tile % across * TILE_N),
+                .k_begin = k_begin,
+                .k_end = min(k, k_begin + block_depth),
+                .matrix = matrix,
+                .tall_matrix = matrices[TALL_IS_B],
+                .flat_matrix = matrices[!TALL_IS_B],
+                .tall = operands[TALL_IS_B],
+                .flat = operands[!TALL_IS_B]};
+  };
+  const Work first = work_on(GRID_MATRIX);
+  const auto for_each_matrix = [&](auto visit) {
+    for (Work work = first;; work = work_on(work.matrix + gridDim.z)) {
+      visit(work);
+      if (!RESIDENT || work.matrix + gridDim.z >= batch.count) break;
+    }
+  };
+
   Shared& shared = dynamic_shared<Shared>();
   const int warp = warp_index();
   const bool producer = threadIdx.x == consumer_warps * WARP;
-  const unsigned matrix = GRID_MATRIX, matrices[] = {MATRIX_OF(a, matrix), MATRIX_OF(b, matrix)};
   if (producer)
-    tall_combs.prefetch_maps(matrices[TALL_IS_B]), flat_combs.prefetch_maps(matrices[!TALL_IS_B]);
-  static_assert(STAGES <= 12, "each stage needs a warp to set it up");
-  if (warp < STAGES && threadIdx.x % WARP == 0) {
-    shared.loaded[warp].init(1);
-    shared.split[warp].init(splitter_warps * WARP);
-    shared.empty[warp].init(consumer_warps);
-  }
-  const Operand operands[] = {OPERAND_A(matrix), OPERAND_B(matrix)};
-  const Operand tall = operands[TALL_IS_B], flat = operands[!TALL_IS_B];
-  const unsigned across = (flat.rows - 1) / TILE_N + 1, tile = blockIdx.x / CLUSTER;
-  const int k_begin = (blockIdx.y * CLUSTER + blockIdx.x % CLUSTER) * block_depth;
-  const Work work{int(tile / across * tile_m),
-                  int(tile % across * TILE_N),
-                  k_begin,
-                  min(k, k_begin + block_depth),
-                  matrices[TALL_IS_B],
-                  matrices[!TALL_IS_B],
-                  shift_of(tall),
-                  shift_of(flat)};
+    tall_combs.prefetch_maps(first.tall_matrix), flat_combs.prefetch_maps(first.flat_matrix);
+  init_barriers<STAGES, consumer_warps + 4>([&](int stage) {
+    shared.loaded[stage].init(1);
+    shared.split[stage].init(splitter_warps * WARP);
+    shared.empty[stage].init(consumer_warps);
+  });
   publish_barriers<1>();
   let_next_kernel_start();
 
+  RingPosition<STAGES> at;
   if (warp >= consumer_warps) {
     shrink_registers_to<88>();
-    if (producer) load_stages(shared, tall_combs, flat_combs, work);
-    if (warp > consumer_warps) split_stages(shared, work);
-  } else {
-    grow_registers_to<208>();
-    prefetch_bias(OUTPUT(matrix), (TALL_IS_B ? work.tall_row : work.flat_row) + threadIdx.x);
-    Sums sums = {};
-    multiply_stages(sums, shared, work, warp);
-    // After this, the tile can take the place of the stages.
-    if (!in_any_consumer(!all_finite(sums, TILE_N / 2))) {
-      for (int i = 0; i < TILE_N / 2; ++i) {
-        shared.sum(tall_row_of(warp, row_of(i)), column_of(i)) = without_gain(sums[i]);
-      }
-    } else {
-      fall_back(
-          {tall, flat, work.tall_row + 16 * warp, work.flat_row, work.k_begin, work.k_end}, counts,
-          [](int, int, float sum) { return sum; },
-          [&](int y, int x, float sum) { shared.sum(16 * warp + y, x) = sum; });
-    }
-    store_cluster_sum(shared.tile, OUTPUT(matrix), blockIdx.y,
-                      TALL_IS_B ? work.flat_row : work.tall_row,
-                      TALL_IS_B ? work.tall_row : work.flat_row);
+    if (producer)
+      for_each_matrix(
+          [&](const Work& work) { load_stages(shared, at, tall_combs, flat_combs, work); });
+    if (warp > consumer_warps)
+      for_each_matrix([&](const Work& work) { split_stages(shared, at, work); });
+    return;
   }
+
+  grow_registers_to<208>();
+  for_each_matrix([&](const Work& work) {
+    const Output out = OUTPUT(work.matrix);
+    const int corner[] = {work.tall_row, work.flat_row};
+    prefetch_bias(out, corner[!TALL_IS_B] + threadIdx.x);
+    Sums sums = {};
+    multiply_stages(sums, shared, at, work, warp);
+    stage_sums(sums, shared, work, warp, counts);
+    store_cluster_sum(shared.tile(), out, blockIdx.y, corner[TALL_IS_B], corner[!TALL_IS_B]);
+    __syncwarp();  // or the next matrix would keep its descriptors in each lane's registers
+  });
 }

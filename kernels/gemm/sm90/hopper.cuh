@@ -51,6 +51,14 @@ const T& twin(int rank, const T& variable) {
 
 // ---- Barriers ----
 
+#define ASK_BARRIER(how, phase, done)            \
+  asm volatile("{ .reg .pred p; mbarrier." how   \
+               ".parity.shared.b64 p, [%1], %2;" \
+               "  selp.u32 %0, 1, 0, p; }"       \
+               : "=r"(done)                      \
+               : "r"(address()), "r"(phase)      \
+               : "memory")
+
 // Flips its phase once it has seen all its arrivals and all the bytes that they announced.
 class Barrier {
  public:
@@ -78,22 +86,12 @@ class Barrier {
   // Whether wait() would return at once. If so, it has the same effect.
   bool test(int phase) {
     unsigned done;
-    asm volatile(
-        "{ .reg .pred p; mbarrier.test_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-        : "=r"(done)
-        : "r"(address()), "r"(phase)
-        : "memory");
+    ASK_BARRIER("test_wait", phase, done);
     return done;
   }
 
   void wait(int phase) {
-    for (unsigned done = 0; !done;) {
-      asm volatile(
-          "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
-          : "=r"(done)
-          : "r"(address()), "r"(phase)
-          : "memory");
-    }
+    for (unsigned done = 0; !done;) ASK_BARRIER("try_wait", phase, done);
   }
 
   unsigned address() const { return shared_address(&state_); }
@@ -101,6 +99,16 @@ class Barrier {
  private:
   unsigned long long state_;
 };
+
+// Deals the stages out to a block's warps, whose first lanes call `init(stage)`.
+template <int stages, int warps, class Init>
+void init_barriers(Init init) {
+  const int warp = warp_index();
+#pragma unroll
+  for (int first = 0; first < stages; first += warps) {
+    if (first + warp < stages && threadIdx.x % WARP == 0) init(first + warp);
+  }
+}
 
 // Every thread calls this between Barrier::init() and the first use by any of `blocks` blocks.
 template <int blocks>

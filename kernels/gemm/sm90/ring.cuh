@@ -21,16 +21,10 @@ bool is_producer() { return threadIdx.x == consumer_warps * WARP; }
 template <class Shared>
 void open_ring(Shared& shared, const TensorMap& tall, const TensorMap& flat) {
   if (is_producer()) prefetch(tall), prefetch(flat);
-  const int warp = warp_index();
-  if (threadIdx.x % WARP == 0) {
-#pragma unroll
-    for (int first = 0; first < STAGES; first += ring_threads / WARP) {
-      const int stage = first + warp;
-      if (stage >= STAGES) break;
-      shared.full[stage].init(1);
-      shared.empty[stage].init(consumer_warps * cluster_size);
-    }
-  }
+  init_barriers<STAGES, ring_threads / WARP>([&](int stage) {
+    shared.full[stage].init(1);
+    shared.empty[stage].init(consumer_warps * cluster_size);
+  });
   publish_barriers<cluster_size>();
 }
 

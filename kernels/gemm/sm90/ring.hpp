@@ -14,8 +14,6 @@ struct Ring {
 
   std::size_t blocks() const { return cluster_m * cluster_n; }
   std::size_t tiles(std::size_t tall_rows, std::size_t flat_rows) const;  // in whole clusters
-  // Of wgmma_epilogue.cuh: each warp has two boxes of C.
-  std::size_t outbox_bytes() const { return 2 * tile_m * line_bytes; }
 
   struct Setup {
     Defines defines;
@@ -26,6 +24,24 @@ struct Ring {
   // For `layers` products of these operands. The stages get all shared memory but `other_bytes`.
   Setup set_up(Device& device, const Operand& tall, const Operand& flat, std::size_t layers,
                std::size_t other_bytes) const;
+};
+
+// A kernel on the ring that sums in floats, and ends in wgmma_epilogue.cuh.
+struct RingKernel {
+  std::string file;
+  Ring ring;
+  Operand tall;
+  Operand flat;
+  Precision multiplied;  // which need not be the operands'
+  std::size_t k_splits = 0;
+  std::size_t depth = 0;
+  bool swapped = false;  // B is the tall one
+  bool follows_a_pass = false;
+  Defines defines;
+
+  // The kernel's parameters are GEMM's, then `own`, the depth, and the maps of both operands and C.
+  Launch bind(const Descriptor& gemm, Device& device, const Operands& operands,
+              std::vector<Argument> own = {}) const;
 };
 
 }  // namespace ladder::gemm

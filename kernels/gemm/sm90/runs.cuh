@@ -14,7 +14,7 @@ Run load_run(Operand from, int row, int k, int k_end) {
   const element* first = address_of(from, row, k);
   const size_t stride = from.k_major ? 1 : from.stride;
   Run run{};
-  if (from.k_major && from.aligned && k + run_length <= k_end) {
+  if (from.k_major && from.alignment * sizeof(element) == 16 && k + run_length <= k_end) {
     run = *reinterpret_cast<const Run*>(first);
   } else if (k + run_length <= k_end) {
     for (int i = 0; i < run_length; ++i) run.at[i] = first[i * stride];

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "kernels/gemm/sm90/instructions.hpp"
-
 namespace ladder::gemm {
 namespace {
 
@@ -27,21 +25,17 @@ Launch launch_tensor(const TensorPlan& plan, const Descriptor& gemm, Device& dev
   if (plan.copies(gemm, true)) passes.push_back(realign(flat, true, gemm, device, operands));
   if (plan.swapped) std::swap(tall, flat);
 
-  const Operand c = operand_c(gemm, operands);
-  const bool c_by_box = c.aligned() && plan.k_splits == 1 && !plan.swapped;
-  auto [defines, grid, tall_map, flat_map] =
-      plan.ring.set_up(device, tall, flat, plan.k_splits * gemm.batch, plan.ring.outbox_bytes());
-  defines.insert({{"SWAPPED", plan.swapped},
-                  {"SPLIT_K", plan.k_splits > 1},
-                  {"C_BY_BOX", c_by_box},
-                  {"C_BY_PAIR", plan.swapped && c.layout.alignment(2) == 2}});
-  grid.overlap_previous = !passes.empty();
-  Source source = tensor_source("sm90/tensor.cu", gemm, defines);
-  source.text.insert(0, wgmma_text(gemm.precision, plan.ring.tile_n, tall.k_major, flat.k_major) +
-                            wgmma_text_from_registers(plan.ring.tile_n));
-  const TensorMap c_map = c_by_box ? device.encode(c.swizzled_boxes(16)) : TensorMap{};
-  passes.push_back(device.compile(source).bind(
-      grid, gemm_arguments(gemm, operands, {as_int(plan.depth), tall_map, flat_map, c_map})));
+  const RingKernel kernel{.file = "sm90/tensor.cu",
+                          .ring = plan.ring,
+                          .tall = tall,
+                          .flat = flat,
+                          .multiplied = gemm.precision,
+                          .k_splits = plan.k_splits,
+                          .depth = plan.depth,
+                          .swapped = plan.swapped,
+                          .follows_a_pass = !passes.empty(),
+                          .defines = {{"C_BY_PAIR", plan.swapped && gemm.c().alignment(2) == 2}}};
+  passes.push_back(kernel.bind(gemm, device, operands));
   return in_sequence(std::move(passes));
 }
 

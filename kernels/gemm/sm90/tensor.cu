@@ -114,15 +114,23 @@ extern "C" __global__ void __launch_bounds__(ring_threads, 1)
     int corner[] = {tile.row + 16 * warp, tile.column};
     settle(corner);  // or its divisions would wait until after the products
     const int row = corner[SWAPPED], column = corner[!SWAPPED];
-    SWAPPED ? prefetch_swapped_addends(out, row, column) : prefetch_addends(out, row, column);
     Sums sums;
-    consume(shared, at, tile, sums, [&](const Stage& stage, bool add) {
-      by_registers ? multiply_from_registers(sums, stage, warp, add)
-                   : multiply_stage(sums, stage, warp, add);
-    });
-    SWAPPED ? store_swapped(sums, out, tile.k_split, row, column)
-            : store_sums(sums, shared.outboxes[warp], out, c_map, tile.matrix, tile.k_split, row,
-                         column);
+    const auto add_up = [&] {
+      consume(shared, at, tile, sums, [&](const Stage& stage, bool add) {
+        by_registers ? multiply_from_registers(sums, stage, warp, add)
+                     : multiply_stage(sums, stage, warp, add);
+      });
+    };
+    if (SWAPPED) {
+      prefetch_swapped_addends(out, row, column);
+      add_up();
+      store_swapped(sums, out, tile.k_split, row, column);
+    } else {
+      const Addends addends(out, row, column);
+      add_up();
+      store_sums(sums, shared.outboxes[warp], out, addends, c_map, tile.matrix, tile.k_split, row,
+                 column);
+    }
   });
   wait_for_stores<0>();
 }

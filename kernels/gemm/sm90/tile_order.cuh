@@ -1,6 +1,10 @@
 // Which tiles of C a resident block takes, and in what order.
 #include "kernels/gemm/sm90/hopper.cuh"
 
+#ifndef CLUSTER_M
+#define CLUSTER_M 1
+#define CLUSTER_N 1
+#endif
 constexpr int cluster_size = CLUSTER_M * CLUSTER_N;
 
 struct Tile {
@@ -20,7 +24,11 @@ void for_each_tile(int m, int n, int k, int split_depth, unsigned matrices, Visi
   const unsigned k_splits = count_splits(k, split_depth);
   const unsigned count = down * across * k_splits * (BATCHED ? matrices : 1);
   const unsigned rank = blockIdx.x % cluster_size, clusters = gridDim.x / cluster_size;
-  for (unsigned index = blockIdx.x / cluster_size; index < count; index += clusters) {
+  // In a batch the clusters move up a place each wave, or some could get only tiles at the edge.
+  const auto next = [&](unsigned index) {
+    return !BATCHED ? index + clusters : index + 1 + ((index + 1) % clusters == 0 ? 0 : clusters);
+  };
+  for (unsigned index = blockIdx.x / cluster_size; index < count; index = next(index)) {
     const unsigned layer = SPLIT_K || BATCHED ? index / (down * across) : 0;
     const unsigned matrix = BATCHED ? layer / k_splits : 0, place = index - layer * down * across;
     const int k_split = layer - matrix * k_splits;

@@ -26,10 +26,11 @@ Prepared TiledDmmaPlan::prepare(const Descriptor& gemm, Device& device, const Op
   const SplitK split(gemm.k, k_splits, tile_k);
   const std::size_t units = device.info().compute_units;
   const std::size_t blocks = std::min(gemm.batch * tiles(gemm) * split.count, resident() * units);
-  const std::size_t room =
-      device.info().local_memory_bytes / ceil_div(blocks, units) - reserved_bytes;
-  const std::size_t stages =
-      std::min<std::size_t>(room / stage_bytes, 8);  // one for each warp to set up
+  // Single doubles are copied through L1, which has what shared memory leaves.
+  const bool by_pairs = gemm.a().alignment(2) == 2 && gemm.b().alignment(2) == 2;
+  const std::size_t shared_bytes = by_pairs ? device.info().local_memory_bytes : 164U << 10;
+  const std::size_t room = shared_bytes / ceil_div(blocks, units) - reserved_bytes;
+  const std::size_t stages = std::min<std::size_t>(room / stage_bytes, 8);
 
   const Grid grid{.groups = {blocks, 1, 1},
                   .group_size = {32 * (warps() + 4), 1, 1},
@@ -41,8 +42,7 @@ Prepared TiledDmmaPlan::prepare(const Descriptor& gemm, Device& device, const Op
                           {"WARPS_M", warps_m},
                           {"STAGES", stages},
                           {"WARPS_N", warps_n},
-                          {"CLUSTER_M", 1},
-                          {"CLUSTER_N", 1},
+                          {"RESIDENT", resident()},
                           {"SPLIT_K", split.count > 1},
                           {"WIDTH_A", gemm.a().alignment(2)},
                           {"WIDTH_B", gemm.b().alignment(2)},

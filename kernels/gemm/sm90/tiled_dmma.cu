@@ -136,15 +136,15 @@ void store(Pieces& sums, int row, int column, int m, int n, double alpha, double
 }
 
 // Each `split_depth` of K gives an M by N matrix of its own.
-extern "C" __global__ void __launch_bounds__(threads, 8 / multiplying_warps)
+extern "C" __global__ void __launch_bounds__(threads, RESIDENT)
     tiled_dmma(GEMM_PARAMETERS, int split_depth, const int* is_done) {
   if (is_done && *is_done) return;
   Shared& shared = dynamic_shared<Shared>();
   const int warp = warp_index();
-  if (warp < STAGES && threadIdx.x % WARP == 0) {
-    shared.full[warp].init(copying_threads);
-    shared.empty[warp].init(multiplying_warps);
-  }
+  init_barriers<STAGES, threads / WARP>([&](int stage) {
+    shared.full[stage].init(copying_threads);
+    shared.empty[stage].init(multiplying_warps);
+  });
   __syncthreads();
   let_next_kernel_start();
 

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "kernels/gemm/sm90/halves.cuh"
-#include "kernels/gemm/sm90/instructions.hpp"
 
 namespace ladder::gemm {
 namespace {
@@ -58,29 +57,19 @@ Launch launch_wgmma(const WgmmaPlan& plan, const Descriptor& gemm, Device& devic
   const Halves b(operand_b(gemm, operands), device, gemm.k, plan.k_splits);
   const Launch splitting = split_pass(plan, gemm, device, operands, a, b);
 
-  const Operand c = operand_c(gemm, operands);
-  const bool c_by_box = c.aligned() && plan.k_splits == 1;
-  const std::size_t layers = plan.k_splits * gemm.batch;
-  auto [defines, grid, a_map, b_map] =
-      plan.ring().set_up(device, a.values, b.values, layers, plan.ring().outbox_bytes());
-  defines.insert({{"SPLIT_K", plan.k_splits > 1},
-                  {"FLUSH_DEPTH", flush_depth(plan.depth, 4096)},
-                  {"C_BY_BOX", c_by_box}});
-  grid.overlap_previous = true;
-  Source source = tensor_source("sm90/wgmma.cu", gemm, defines);
-  source.text.insert(
-      0, wgmma_text(Precision::f16, plan.tile_n) + wgmma_text_from_registers(plan.tile_n));
-  const Buffer failed = device.allocate(8 * layers * plan.tiles(gemm));  // a flag for each warp
-  const std::vector<Argument> more{counts,
-                                   failed,
-                                   a.scales,
-                                   b.scales,
-                                   as_int(plan.depth),
-                                   a_map,
-                                   b_map,
-                                   c_by_box ? device.encode(c.swizzled_boxes(16)) : TensorMap{}};
+  const RingKernel kernel{.file = "sm90/wgmma.cu",
+                          .ring = plan.ring(),
+                          .tall = a.values,
+                          .flat = b.values,
+                          .multiplied = Precision::f16,
+                          .k_splits = plan.k_splits,
+                          .depth = plan.depth,
+                          .follows_a_pass = true,
+                          .defines = {{"FLUSH_DEPTH", flush_depth(plan.depth, 4096)}}};
+  const Buffer failed =
+      device.allocate(8 * plan.k_splits * gemm.batch * plan.tiles(gemm));  // a flag for each warp
   return in_sequence(
-      {splitting, device.compile(source).bind(grid, gemm_arguments(gemm, operands, more))});
+      {splitting, kernel.bind(gemm, device, operands, {counts, failed, a.scales, b.scales})});
 }
 
 }  // namespace

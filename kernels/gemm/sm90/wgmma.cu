@@ -101,7 +101,7 @@ extern "C" __global__ void __launch_bounds__(ring_threads, 1)
       };
       const RowScale* rows = scales(a_scales, MATRIX_OF(a, tile.matrix), m) + row;
       const RowScale* columns = scales(b_scales, MATRIX_OF(b, tile.matrix), n) + tile.column;
-      prefetch_addends(out, row, tile.column);
+      const Addends addends(out, row, tile.column);
       const bool doubts = has_doubts(rows, columns);
       Sums sums, cross_terms;
       add_up(sums, cross_terms, shared, at, tile, warp);
@@ -109,7 +109,7 @@ extern "C" __global__ void __launch_bounds__(ring_threads, 1)
       failed[tile.number][warp] = !trusted;
       any_failed |= !trusted;
       if (!trusted) return;
-      store_sums(sums, shared.outboxes[warp], out, c_map, tile.matrix, tile.k_split, row,
+      store_sums(sums, shared.outboxes[warp], out, addends, c_map, tile.matrix, tile.k_split, row,
                  tile.column);
     });
     if (in_any_consumer(any_failed)) {

@@ -10,26 +10,53 @@ struct alignas(2 * sizeof(T)) Pair {
   T first, second;
 };
 
-// Asks for the bias and the old C of a warp's rows, long before they are added.
-void prefetch_addends(const Output& out, int row, int column) {
-  constexpr int width = line_bytes / sizeof(element);
-  const int lane = threadIdx.x % WARP;
-  prefetch_bias(out, column + lane * (TILE_N / WARP));
-  for (int x = lane / 16 * width; x < TILE_N; x += 2 * width) {
-    prefetch_old_c(out, row + lane % 16, column + x);
+// Asks for the bias and the old C of a warp's rows, long before they are added. The lanes keep the
+// bias between them.
+class Addends {
+ public:
+  Addends(const Output& out, int row, int column) {
+    constexpr int width = line_bytes / sizeof(element);
+    const int lane = threadIdx.x % WARP;
+    for (int x = 0; HAS_BIAS && x < TILE_N; x += WARP) {
+      bias_[x / WARP] = out.bias[min(column + x + lane, out.n - 1)];
+    }
+    for (int x = lane / 16 * width; x < TILE_N; x += 2 * width) {
+      prefetch_old_c(out, row + lane % 16, column + x);
+    }
+  }
+
+  // For the lane's `index`th sum. All lanes ask together.
+  float bias(int index) const {
+    return HAS_BIAS ? from_lane(widen(bias_[index / 16]), column_of(index % 16)) : 0;
+  }
+
+ private:
+  element bias_[(TILE_N - 1) / WARP + 1];
+};
+
+// For a lane's four sums from `first` on, where C is aligned: two columns in each of two rows.
+void finish_four(Sums& sums, int first, const Output& out, const Addends& addends, int row,
+                 int column) {
+  const float bias[] = {addends.bias(first), addends.bias(first + 1)};
+  for (int i = first; i < first + 4; i += 2) {
+    const auto old = reinterpret_cast<const Pair<element>*>(
+        old_c(out, row + row_of(i), min(column + column_of(i), out.n - 2)));
+    const Pair<element> pair = READS_C ? *old : Pair<element>{};
+    sums[i] = EPILOGUE(sums[i], out.alpha, out.beta, widen(pair.first), bias[0]);
+    sums[i + 1] = EPILOGUE(sums[i + 1], out.alpha, out.beta, widen(pair.second), bias[1]);
   }
 }
 
 // TMA takes each box from shared memory, while the warp goes on.
-void store_by_boxes(Sums& sums, Outbox& outbox, const Output& out, const TensorMap& c_map,
-                    int matrix, int row, int column) {
+void store_by_boxes(Sums& sums, Outbox& outbox, const Output& out, const Addends& addends,
+                    const TensorMap& c_map, int matrix, int row, int column) {
   constexpr int width = line_bytes / sizeof(element);
 #pragma unroll
   for (int first = 0; first < TILE_N; first += width) {
     auto& box = outbox[first / width % 2];
 #pragma unroll
-    for (int i = first / 2; i < (first + width) / 2; ++i) {
-      sums[i] = epilogue(out, row + row_of(i), column + column_of(i), sums[i]);
+    for (int i = first / 2; i < (first + width) / 2; i += 4) {
+      finish_four(sums, i, out, addends, row, column);
     }
     first == 0 ? wait_for_stores<0>() : wait_for_stores<1>();
 #pragma unroll
@@ -44,8 +71,8 @@ void store_by_boxes(Sums& sums, Outbox& outbox, const Output& out, const TensorM
 
 // Eight rows at a time. Each store starts on a line of C, since L2 is slow to take part of a
 // sector.
-void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, int k_split, int row,
-                   int column) {
+void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, const Addends& addends,
+                   int k_split, int row, int column) {
   constexpr int width = TILE_N > 128 ? TILE_N / 2 : TILE_N;
   const auto at = [&](int y, int x) -> float& {
     return reinterpret_cast<float*>(outbox)[y * 128 + (x ^ y % 4 * 8)];
@@ -57,7 +84,7 @@ void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, int k_split, i
 #pragma unroll
     for (int i = first / 2 + part % 2 * 2; i < (first + width) / 2; i += 4) {
       const auto value = [&](int j) {
-        return epilogue(out, row + row_of(j), column + column_of(j), sums[j]);
+        return epilogue_with(out, row + row_of(j), column + column_of(j), sums[j], addends.bias(j));
       };
       reinterpret_cast<Pair<float>&>(at(row_of(0), column_of(i) - first)) = {value(i),
                                                                              value(i + 1)};
@@ -77,8 +104,8 @@ void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, int k_split, i
   }
 }
 
-void store_sums(Sums& sums, Outbox& outbox, const Output& out, const TensorMap& c_map, int matrix,
-                int k_split, int row, int column) {
-  C_BY_BOX ? store_by_boxes(sums, outbox, out, c_map, matrix, row, column)
-           : store_by_rows(sums, outbox, out, k_split, row, column);
+void store_sums(Sums& sums, Outbox& outbox, const Output& out, const Addends& addends,
+                const TensorMap& c_map, int matrix, int k_split, int row, int column) {
+  C_BY_BOX ? store_by_boxes(sums, outbox, out, addends, c_map, matrix, row, column)
+           : store_by_rows(sums, outbox, out, addends, k_split, row, column);
 }
