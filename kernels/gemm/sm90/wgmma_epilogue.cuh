@@ -51,12 +51,15 @@ void finish_four(Sums& sums, int first, const Output& out, const Addends& addend
 void store_by_boxes(Sums& sums, Outbox& outbox, const Output& out, const Addends& addends,
                     const TensorMap& c_map, int matrix, int row, int column) {
   constexpr int width = line_bytes / sizeof(element);
+  // Boxes can share a line of C, which is slow to read just after a store. So the reads go first,
+  // for as many boxes as registers allow.
+  constexpr int at_once = READS_C ? 4 * width : width;
 #pragma unroll
   for (int first = 0; first < TILE_N; first += width) {
     auto& box = outbox[first / width % 2];
 #pragma unroll
-    for (int i = first / 2; i < (first + width) / 2; i += 4) {
-      finish_four(sums, i, out, addends, row, column);
+    for (int i = first / 2; i < (first + at_once) / 2; i += 4) {
+      if (first % at_once == 0 && i < TILE_N / 2) finish_four(sums, i, out, addends, row, column);
     }
     first == 0 ? wait_for_stores<0>() : wait_for_stores<1>();
 #pragma unroll
