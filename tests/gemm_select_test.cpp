@@ -53,6 +53,10 @@ void expect_valid(const FusedPlan& plan, const Descriptor& gemm) {
   expect_to_cover_k(gemm, plan.k_splits, plan.cluster * plan.depth);
   EXPECT_EQ(plan.depth % 32, 0);
   EXPECT_TRUE(plan.tile_n % 8 == 0 && plan.tile_n <= 128);
+  if (plan.resident) {
+    EXPECT_EQ(plan.cluster * plan.k_splits, 1);
+    EXPECT_GT(plan.matrices_at_once(gemm, test::h100()), 0);
+  }
 }
 
 // An FMA kernel, whose error is within the contract of `split` only on short sums.
@@ -91,6 +95,8 @@ TEST(Select, GivesEachKindOfShapeItsTensorCoreKernel) {
   EXPECT_EQ(chosen<WgmmaPlan>({5000, 5000, 5000}, Math::split).tile_n, 128);
   EXPECT_TRUE(chosen<FusedPlan>({60, 6000, 3000}, Math::split).tall_is_b);
   EXPECT_FALSE(chosen<FusedPlan>({6000, 60, 3000}, Math::split).tall_is_b);
+  EXPECT_TRUE(
+      chosen<FusedPlan>({.m = 120, .n = 120, .k = 160, .batch = 2000}, Math::split).resident);
   EXPECT_EQ(kernel_for({61, 6001, 3001}, Math::split), "fused");
   EXPECT_EQ(kernel_for({4096, 4096, 64}, Math::split), "wgmma");
   EXPECT_EQ(kernel_for({100, 100, 100}, Math::split), "dmma");
