@@ -61,6 +61,7 @@ TEST(SplitBuilds, ForBatchesWithStridesAndAnActivation) {
   EXPECT_THAT(kernels(96, 1023, 63, 1023), ElementsAre("fused"));
   EXPECT_THAT(kernels(3, 8, 8, 50'000), ElementsAre("mma", "split_k"));
   EXPECT_THAT(kernels(9000, 8, 8, 8), ElementsAre("direct"));
+  EXPECT_THAT(kernels(2, 64, 64, 50'000, Precision::f16), ElementsAre("mma", "split_k"));
   EXPECT_THAT(kernels(2, 256, 256, 50'000, Precision::f16),
               ElementsAre("realign", "tensor", "split_k"));
 }

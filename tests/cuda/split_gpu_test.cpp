@@ -280,8 +280,8 @@ void expect_right_on_any_data(const Gemm& gemm, const Plan& plan, Device& device
 }
 
 TEST_P(AnyLayout, IsRightAndFallsBackInTheRightMatrix) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   const std::vector<std::pair<Plan, Precision>> plans{
       {MmaPlan{32, 32, 2, 2, 1, 1, 336}, Precision::f32},
       {MmaPlan{32, 16, 1, 1, 4, 3, 32, true}, Precision::f32},
@@ -311,8 +311,8 @@ INSTANTIATE_TEST_SUITE_P(Seeds, AnyLayout, testing::Range(0, 80));
 class ReducedPrecision : public testing::TestWithParam<int> {};
 
 TEST_P(ReducedPrecision, IsRightInEveryKernel) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   std::mt19937 random(GetParam());
   Descriptor descriptor = test::random_descriptor(random, GetParam() % 2 == 0 ? 20 : 150);
   descriptor.precision =
@@ -331,8 +331,8 @@ TEST_P(ReducedPrecision, IsRightInEveryKernel) {
 INSTANTIATE_TEST_SUITE_P(Seeds, ReducedPrecision, testing::Range(0, 30));
 
 TEST(TensorKernels, TakeABatchWhoseMatricesStartAtEveryAlignment) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   for (int form = 0; form < 4; ++form) {
     const Gemm gemm({.m = 133,
                      .n = 37,
@@ -350,8 +350,8 @@ TEST(TensorKernels, TakeABatchWhoseMatricesStartAtEveryAlignment) {
 
 // Each block takes three or four matrices, so its ring of stages wraps round between them.
 TEST(TensorKernels, StayResidentThroughABatch) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   for (int form = 0; form < 8; ++form) {
     const std::size_t odd = form / 4;
     const FusedPlan plan{form % 3 == 0, form % 2 == 0 ? 128U : 88U, 1, 1, 96, true};
@@ -364,8 +364,8 @@ TEST(TensorKernels, StayResidentThroughABatch) {
 }
 
 TEST(TensorKernels, TakeABatchDeeperThanAGrid) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   const Gemm gemm({.m = 4, .n = 4, .k = 128, .beta = 1, .batch = Grid::max_height + 2});
   const Trial trial = gemm.trials().back();
   Stage stage(*device, gemm.footprint());

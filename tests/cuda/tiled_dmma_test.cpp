@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "kernels/gemm/plan.hpp"
-#include "kernels/gemm/sm90/instructions.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/gemm.hpp"
 
@@ -12,8 +11,8 @@ namespace {
 class TiledDmma : public testing::TestWithParam<unsigned> {};
 
 TEST_P(TiledDmma, IsRight) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   const std::size_t seed = GetParam();
   const std::array<TiledDmmaPlan, 8> layouts{{{32, 16, 2, 2},
                                               {96, 48, 2, 2},

@@ -7,7 +7,6 @@
 
 #include "common/names.hpp"
 #include "kernels/gemm/select/select.hpp"
-#include "kernels/gemm/sm90/instructions.hpp"
 #include "kernels/gemm/sm90/ozaki/passes.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/gemm.hpp"
@@ -174,8 +173,8 @@ TEST(OzakiSimulated, ThePassesStayWithinTheirBuffers) {
 }
 
 TEST(OzakiOnHopper, IsRight) {
-  Device* device = test::device_of(Backend::cuda);
-  if (device == nullptr || wgmma_obstacle(device->info())) GTEST_SKIP() << "needs Hopper";
+  Device* device = test::hopper();
+  if (device == nullptr) GTEST_SKIP() << "needs Hopper";
   const Variant forced = make_variant<Gemm>({}, std::bind_front(prepare_plan, Plan(OzakiPlan())));
   std::mt19937 random(2);
   for (int round = 0; round < 12; ++round) {

@@ -5,6 +5,7 @@
 #include "common/backends.hpp"
 #include "common/errors.hpp"
 #include "common/names.hpp"
+#include "kernels/gemm/sm90/instructions.hpp"
 
 namespace ladder::test {
 
@@ -27,6 +28,11 @@ Device* device_of(Backend backend) {
     if (device->info().backend == backend) return device;
   }
   return nullptr;
+}
+
+Device* hopper() {
+  Device* device = device_of(Backend::cuda);
+  return device != nullptr && !gemm::wgmma_obstacle(device->info()) ? device : nullptr;
 }
 
 Counters check(const Variant& variant, const Problem& problem, Device& device,

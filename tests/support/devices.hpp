@@ -16,6 +16,9 @@ const std::vector<Device*>& devices();
 // Null if the back end is absent.
 Device* device_of(Backend backend);
 
+// Null unless CUDA's device has Hopper's tensor cores.
+Device* hopper();
+
 // Prepares the variant, and checks it on the trials as the driver does. Throws on a wrong result.
 Counters check(const Variant& variant, const Problem& problem, Device& device,
                const std::vector<Trial>& trials);
