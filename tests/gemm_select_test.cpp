@@ -59,9 +59,10 @@ void expect_valid(const FusedPlan& plan, const Descriptor& gemm) {
   }
 }
 
-// An FMA kernel, whose error is within the contract of `split` only on short sums.
-void expect_valid(const auto& /*plan*/, const Descriptor& gemm) {
-  EXPECT_TRUE(gemm.k < 128 || std::min(gemm.m, gemm.n) == 2);
+// An FMA kernel, whose error is within the contract of `split` only on short sums, or in doubles.
+void expect_valid(const auto& plan, const Descriptor& gemm) {
+  EXPECT_TRUE(gemm.k < 128 || std::min(gemm.m, gemm.n) == 2 ||
+              plan.label().starts_with("skinny in f64"));
 }
 
 TEST(Select, EveryCandidateIsValidForAnyShapeAndCountOfMultiprocessors) {
@@ -102,7 +103,7 @@ TEST(Select, GivesEachKindOfShapeItsTensorCoreKernel) {
   EXPECT_EQ(kernel_for({100, 100, 100}, Math::split), "dmma");
   EXPECT_EQ(kernel_for({100, 100, 100}, Math::mma), "mma");
   EXPECT_EQ(chosen<MmaPlan>({100, 100, 100}, Math::split).k_splits, 1);
-  EXPECT_GT(chosen<MmaPlan>({3, 5, 1'000'000}, Math::split).k_splits, 50);
+  EXPECT_GT(chosen<MmaPlan>({7, 9, 1'000'000}, Math::split).k_splits, 50);
 }
 
 TEST(Select, GivesFewRowsNarrowTilesWithBAsTheTallOperand) {
@@ -145,6 +146,20 @@ TEST(Select, KeepsDmmaFromCardsWithWeakFp64) {
   EXPECT_FALSE(offers_dmma("NVIDIA GeForce RTX 4090", 89));
 }
 
+TEST(Select, StreamsFewRowsInDoublesWhereThoseAreQuickAndFit) {
+  const auto streams = [](std::size_t m, const std::string& name) {
+    DeviceInfo device = h100();
+    device.name = name;
+    return std::ranges::any_of(
+        candidates({m, 4000, 4000}, device, Math::split),
+        [](const Plan& plan) { return label_of(plan).starts_with("skinny in f64"); });
+  };
+  EXPECT_TRUE(streams(5, "NVIDIA H100"));
+  EXPECT_FALSE(streams(6, "NVIDIA H100"));
+  EXPECT_TRUE(streams(1, "NVIDIA H20"));
+  EXPECT_FALSE(streams(2, "NVIDIA H20"));
+}
+
 TEST(Select, SplitsOnlyFromTheDepthWhereTheBoundAllowsIt) {
   const auto splits = [](const Descriptor& gemm, Math math) {
     return std::ranges::any_of(candidates(gemm, h100(), math), [](const Plan& plan) {
@@ -163,6 +178,12 @@ TEST(Select, SplitsOnlyFromTheDepthWhereTheBoundAllowsIt) {
 TEST(Select, LeavesShortSumsAndTinyMatricesToPlainFma) {
   EXPECT_EQ(kernel_for({5000, 5001, 8}, Math::split), "small-K");
   EXPECT_EQ(kernel_for({.m = 8, .n = 8, .k = 8, .batch = 10'000}, Math::split), "direct");
+}
+
+TEST(Select, KeepsStripsShortWhereTinyMatricesAreTransposed) {
+  const Descriptor gemm{
+      .m = 12, .n = 7, .k = 22, .trans_a = true, .trans_b = true, .batch = 27'000};
+  EXPECT_LE(chosen<DirectPlan>(gemm, Math::fma).item_rows, 8);
 }
 
 TEST(Select, PairsBlocksTheWayThatAddsNoWave) {

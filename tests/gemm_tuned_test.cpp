@@ -64,9 +64,10 @@ TEST(TunedSimulated, SkinnyProductsOfEveryLayout) {
   }
 }
 
-TEST(TunedSimulated, VectorProductsInDoublesAreRoundedOnce) {
+TEST(TunedSimulated, SkinnyProductsInDoublesAreRoundedOnce) {
   for (const auto& [descriptor, plan] : std::vector<std::pair<Descriptor, SkinnyPlan>>{
            {{1, 1, 9001}, {256, 3, true}},
+           {{.m = 5, .n = 37, .k = 301, .trans_b = true, .beta = 2}, {32, 1, true}},
            {{.m = 1, .n = 128, .k = 463, .trans_a = true}, {512, 1, true}},
            {{.m = 70, .n = 1, .k = 1024, .alpha = 0.5, .beta = 3, .bias = true}, {64, 1, true}},
            {{.m = 1, .n = 12, .k = 2100, .trans_b = true, .beta = 3, .bias = true},

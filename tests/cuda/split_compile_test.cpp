@@ -38,7 +38,7 @@ TEST(SplitBuilds, ForSkinnyShapes) {
   EXPECT_THAT(prepare("split", Gemm({64, 8192, 2048})).kernels, ElementsAre("fused"));
   EXPECT_THAT(prepare("split", Gemm({8192, 64, 2048})).kernels, ElementsAre("fused"));
   EXPECT_THAT(prepare("split", Gemm({63, 8191, 2047})).kernels, ElementsAre("fused"));
-  EXPECT_THAT(prepare("split", Gemm({3, 5, 500'000})).kernels, ElementsAre("mma", "split_k"));
+  EXPECT_THAT(prepare("split", Gemm({7, 9, 500'000})).kernels, ElementsAre("mma", "split_k"));
   EXPECT_THAT(prepare("split", Gemm({1, 5, 500'000})).kernels, ElementsAre("skinny", "split_k"));
 }
 

@@ -34,6 +34,7 @@
 #define STEP (DEPTH_ITEMS * RUN_DEPTH)
 // What a run is multiplied by: a run along k of each short line.
 #define FACTORS (SHORT_LINES * RUN_DEPTH)
+#define FACTOR_COLUMNS (SHORT_K_MAJOR ? RUN_DEPTH : SHORT_LINES)  // as they lie in memory
 #define FACTOR(line, i) (SHORT_K_MAJOR ? (line) * RUN_DEPTH + (i) : (i) * SHORT_LINES + (line))
 
 // The group's elements of C, numbered in the order of memory.
@@ -70,34 +71,33 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void skinny(GEMM_PARAMETERS, uint 
     terms[turn] = bias && IS_IN_C(result) ? bias[COLUMN(result)] : 0;
   }
 
-  // Past the edge the last lines are read again, and those sums are never stored.
-  __global const real* lines[ITEM_LINES];
-#pragma unroll
-  for (int r = 0; r < ITEM_LINES; r += RUN_LINES)
-    lines[r] = &LONG(min(first_line + own_line + r * LINE_ITEMS, LONG_LINES - RUN_LINES), 0);
-  const uint stride = LONG_K_MAJOR ? 1 : LONG_STRIDE;
+  // Pointers, since with an index along K the compiler would work out each address from scratch.
+  const uint own_k = first_k + depth_item * RUN_DEPTH, line = first_line + own_line;
+  __global const real *long_at = &LONG(line, own_k), *short_at = &SHORT(0, own_k);
+  const ulong lines_apart = LINE_ITEMS * (ulong)(LONG_K_MAJOR ? LONG_STRIDE : 1);
 
   total sums[ITEM_LINES][SHORT_LINES] = {{0}};
-  for (uint start = first_k + depth_item * RUN_DEPTH; start < end_k; start += STEPS * STEP) {
+  for (int left = end_k - own_k; left > 0; left -= STEPS * STEP) {
     // All of these loads are under way before the first is needed.
     real values[STEPS][ITEM_LINES * RUN_DEPTH + 3] = {{0}}, factors[STEPS][FACTORS + 3] = {{0}};
 #pragma unroll
     for (int step = 0; step < STEPS; ++step) {
-      if (step * STEP >= end_k - start) continue;
-      const ulong i = (ulong)start + step * STEP;
 #pragma unroll
-      for (int r = 0; r < ITEM_LINES; r += RUN_LINES)
-        load_run(&values[step][r * RUN_DEPTH], lines[r] + i * stride, WIDTH);
+      for (int r = 0; r < ITEM_LINES; r += RUN_LINES) {
+        if (step * STEP < left && line + r * LINE_ITEMS < LONG_LINES)
+          load_run(&values[step][r * RUN_DEPTH], long_at + r * lines_apart, WIDTH);
+      }
 #pragma unroll
       for (int f = 0; f < FACTORS; f += FACTOR_WIDTH) {
-        load_run(&factors[step][f],
-                 SHORT_K_MAJOR ? &SHORT(f / RUN_DEPTH, i + f % RUN_DEPTH)
-                               : &SHORT(f % SHORT_LINES, i + f / SHORT_LINES),
-                 FACTOR_WIDTH);
+        const ulong offset = (ulong)(f / FACTOR_COLUMNS) * SHORT_STRIDE + f % FACTOR_COLUMNS;
+        if (step * STEP < left) load_run(&factors[step][f], short_at + offset, FACTOR_WIDTH);
       }
+      long_at += STEP * (ulong)(LONG_K_MAJOR ? 1 : LONG_STRIDE);
+      short_at += STEP * (ulong)(SHORT_K_MAJOR ? 1 : SHORT_STRIDE);
     }
 #pragma unroll
     for (int step = 0; step < STEPS; ++step) {
+      if (F64_SUMS && step * STEP >= left) break;  // conversions are slow, even of zeros
 #pragma unroll
       for (int v = 0; v < ITEM_LINES * RUN_DEPTH; ++v) {
 #pragma unroll

@@ -3,6 +3,7 @@
 #include "kernels/gemm/gpu/batch.cl"
 #include "kernels/gemm/gpu/element.cl"
 #include "kernels/gemm/gpu/epilogue.cl"
+#include "kernels/gemm/gpu/ptx.cl"
 
 #define A_K_MAJOR (!TRANS_A)
 #define B_K_MAJOR TRANS_B
@@ -56,10 +57,15 @@ INLINE ulong index_in(Output out, int k_split, int row, int column) {
   return out.origin + line * out.stride + (uint)column;
 }
 
-INLINE void prefetch_old_c(Output out, int row, int column) {
-  if (READS_C && row < out.m && column < out.n) {
-    asm volatile(
-        "prefetch.global.L2 [%0];" ::"l"((__global element*)out.c + index_in(out, 0, row, column)));
+// A warp asks for a cache line at every 128 bytes of its tile's rows.
+INLINE void prefetch_old_c(Output out, int row, int column, int rows, int columns) {
+  const uint width = 128 / sizeof(element), across = (columns - 1) / width + 1;
+#pragma unroll
+  for (uint first = 0; READS_C && first < rows * across; first += WARP) {
+    const uint i = first + get_local_id(0) % WARP;
+    const int y = row + i / across, x = column + i % across * width;
+    if (i < rows * across && y < out.m && x < out.n)
+      prefetch((__global element*)out.c + index_in(out, 0, y, x), width);
   }
 }
 
@@ -75,13 +81,12 @@ INLINE __global const element* old_c(Output out, int row, int column) {
   return (__global element*)out.c + index_in(out, 0, min(row, out.m - 1), min(column, out.n - 1));
 }
 
-INLINE float epilogue_with(Output out, int row, int column, total sum, float bias) {
-  if (SPLIT_K) return sum;
-  return EPILOGUE(sum, out.alpha, (total)out.beta, widen(*old_c(out, row, column)), bias);
+INLINE float epilogue_with(Output out, total sum, __global const element* old, float bias) {
+  return SPLIT_K ? sum : EPILOGUE(sum, out.alpha, (total)out.beta, widen(*old), bias);
 }
 
 INLINE float epilogue(Output out, int row, int column, total sum) {
-  return epilogue_with(out, row, column, sum,
+  return epilogue_with(out, sum, old_c(out, row, column),
                        HAS_BIAS ? widen(out.bias[min(column, out.n - 1)]) : 0.0f);
 }
 

@@ -70,10 +70,12 @@ Plans skinny_plans(const Descriptor& gemm, const DeviceInfo& device, bool f64_su
   const SkinnyView view(gemm, device);
   // Tiles take over sooner where there is little to read for each result.
   const std::size_t most_lines = gemm.k >= 64 || view.long_lines <= 16384 ? 8 : 4;
+  // In doubles, these are too many from six short lines on.
   const std::size_t local_values =
       (SkinnyView::item_lines * view.short_lines + 1) * view.group_size;
   if (view.short_lines > most_lines ||
-      static_obstacle(device, view.group_size, local_values, gemm.precision)) {
+      static_obstacle(device, view.group_size, local_values,
+                      f64_sums ? Precision::f64 : gemm.precision)) {
     return {};
   }
   Plans plans;

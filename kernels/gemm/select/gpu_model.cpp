@@ -31,6 +31,11 @@ bool adds_c(const Descriptor& gemm, std::size_t k_splits) {
 
 bool by_four(const Layout& layout) { return layout.alignment(4) == 4; }
 
+// For the FMA kernels, whose constants are for floats.
+double floats_in_element(const Descriptor& gemm) {
+  return real(element_bytes(gemm.precision) / sizeof(float));
+}
+
 bool is_aligned(const Descriptor& gemm) { return by_four(gemm.a()) && by_four(gemm.b()); }
 
 // Not every back end tells a device's bandwidth. An H200 has 4.8 TB/s, where an H100 has 3.35.
@@ -45,7 +50,8 @@ double traffic_time(const Descriptor& gemm, const DeviceInfo& device) {
 // For the kernels that store C as it lies in their tiles. Once C is too large for L2, stores that
 // straddle sectors cost traffic.
 double ragged_store_time(const Descriptor& gemm, const DeviceInfo& device) {
-  if (gemm::is_aligned(gemm.c(), gemm.precision)) return 0;
+  const std::size_t sector = 32 / element_bytes(gemm.precision);
+  if (gemm.c().alignment(sector) == sector) return 0;
   return memory_time(std::fdim(real(gemm.results() * element_bytes(gemm.precision)), cached_bytes),
                      device);
 }
@@ -63,8 +69,10 @@ std::size_t per_unit(std::size_t groups, const DeviceInfo& device) {
 
 // OpenCL cannot start a kernel while the one before it runs.
 double reduction_time(const Descriptor& gemm, const DeviceInfo& device, std::size_t k_splits) {
+  if (k_splits == 1) return 0;
   const double start = reduction_start * (device.backend == Backend::cuda ? 1 : 2);
-  return k_splits == 1 ? 0 : start + real(k_splits) * output_bytes(gemm) * reduction_byte;
+  const double bytes = real(k_splits * gemm.results() * real_bytes(gemm.precision));
+  return start + bytes * (by_four(gemm.c()) ? reduction_byte : reduction_byte_unaligned);
 }
 
 // For `groups` that run together on one compute unit, whose four schedulers each serve some warps.
@@ -81,13 +89,13 @@ double wave_time(const PipelinedPlan& plan, const Descriptor& gemm, std::size_t 
   const double term = results * pipelined_fma +
                       real(tile.item_m + tile.item_n) * pipelined_local_read +
                       moving / real(tile.group_size());
-  const double slab = term * real(tile.k * element_bytes(gemm.precision) / sizeof(float));
+  const double slab = term * real(tile.k) * floats_in_element(gemm);
   const double accesses = (adds_c(gemm, plan.k_splits) ? 2 : 1) / real(gemm.c().alignment(4));
   // The fewer the groups, the less one's stores hide behind another's products.
   const double storing = (pipelined_result + accesses * pipelined_access) *
                          (1 + pipelined_alone / real(tile.resident));
   return pipelined_wave + slabs * std::hypot(warps * slab, pipelined_wait) +
-         warps * results * storing;
+         warps * results * storing * floats_in_element(gemm);
 }
 
 // Past L2's size it pays for rows that straddle sectors, and for long rows, which it reads twice.
@@ -129,15 +137,25 @@ double time_of(const SkinnyPlan& plan, const Descriptor& gemm, const DeviceInfo&
                          (skinny_wave + real(ceil_div(depth, view.load_depth)) * skinny_wait);
 
   // Each piece of neighbours that a group reads costs some more, most of all if it is not aligned.
-  const std::size_t piece = view.k_major
-                                ? plan.depth_items * view.width
-                                : view.group_size / plan.depth_items * SkinnyView::item_lines;
+  const std::size_t group_lines = view.group_size / plan.depth_items * SkinnyView::item_lines;
+  const std::size_t piece =
+      view.k_major ? plan.depth_items * view.width : std::min(group_lines, view.long_lines);
   const double waste =
       (view.width == 4 ? skinny_piece_aligned : skinny_piece_unaligned) / real(piece);
+  // Lines past the edge are not read, which helps the busiest unit only if it has several groups.
+  const std::size_t covered = items > view.group_size ? round_up(view.long_lines, group_lines)
+                                                      : std::max(view.long_lines, group_lines);
+  const double filled = real(view.long_lines) / real(covered);
   const double lines = real(view.short_lines);
+  const double term = skinny_term + filled * floats_in_element(gemm) * skinny_read * (1 + waste) +
+                      lines * skinny_product;
   const double work =
-      real(depth) * (skinny_term + lines * skinny_product) * (1 + waste) + lines * skinny_result;
-  return skinny_start + std::hypot(waiting, real(items) / 256 * work) +
+      real(depth) * term + lines * skinny_result * (plan.f64_sums ? skinny_f64_result : 1);
+  // Nothing hides the conversion of the last values.
+  const double widening =
+      plan.f64_sums ? real(std::min(depth, view.load_depth) * view.group_size) * skinny_widening
+                    : 0;
+  return skinny_start + std::hypot(waiting, real(items) / 256 * work) + widening +
          reduction_time(gemm, device, plan.k_splits);
 }
 
@@ -147,8 +165,9 @@ double time_of(const SmallKPlan& plan, const Descriptor& gemm, const DeviceInfo&
       small_k_group + real(tiles.slab_values) * small_k_moved +
       real(tiles.k * (plan.item_m / 4 + plan.item_n)) * small_k_local_read +
       real(plan.item_m * plan.item_n) * (real(tiles.k) * small_k_fma + small_k_result);
-  return small_k_start + overlapped(real(per_unit(gemm.batch * tiles.count, device)) * group,
-                                    small_k_traffic * traffic_time(gemm, device));
+  const double work =
+      real(per_unit(gemm.batch * tiles.count, device)) * group * floats_in_element(gemm);
+  return small_k_start + overlapped(work, small_k_traffic * traffic_time(gemm, device));
 }
 
 double time_of(const DirectPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
@@ -162,7 +181,10 @@ double time_of(const DirectPlan& plan, const Descriptor& gemm, const DeviceInfo&
   const double waits =
       (loads * (direct_wait + rows * direct_wait_a) + real(gemm.k) * direct_wait_b) *
       std::max(1.0, groups * (direct_registers + rows) / 256);
-  return direct_start + overlapped(overlapped(groups * work, waits), traffic_time(gemm, device));
+  // A transposed operand is read a value at a time, and again once tall strips crowd it out of L1.
+  const double transposed = (gemm.trans_a ? 1 : 0) + (gemm.trans_b ? 1 : 0);
+  const double traffic = traffic_time(gemm, device) * (1 + transposed * rows * direct_crowding);
+  return direct_start + overlapped(overlapped(groups * work, waits), traffic);
 }
 
 double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& device) {
@@ -186,7 +208,8 @@ double time_of(const MmaPlan& plan, const Descriptor& gemm, const DeviceInfo& de
   // What a group's warps do not share in L1 comes from L2.
   const double fetched =
       real(groups * plan.warps_k * (plan.warps_m * plan.warp_m + plan.warps_n * plan.warp_n));
-  const double work = (warps / 4 * warp_work + fetched * mma_fetch) * real(plan.depth) / 16;
+  const double work =
+      (warps / 4 * warp_work + fetched * mma_fetch) * real(round_up(plan.depth, plan.step())) / 16;
   // A warp waits for memory at each step, and other warps hide only part of that.
   const double waves = real(ceil_div(groups, plan.resident()));
   const double waits =
@@ -218,6 +241,7 @@ double time_of(const TiledDmmaPlan& plan, const Descriptor& gemm, const DeviceIn
   return tiled_dmma_start +
          overlapped(real(tiles) * (slabs * slab + storing) + pauses,
                     tiled_dmma_traffic * traffic_time(gemm, device)) +
+         tiled_dmma_ragged * ragged_store_time(gemm, device) +
          reduction_time(gemm, device, plan.k_splits);
 }
 
@@ -308,7 +332,11 @@ double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& 
       real(plan.resident ? ceil_div(gemm.batch, plan.matrices_at_once(gemm, device))
                          : ceil_div(blocks, usable_units(device, plan.cluster)));
   const double width = real(plan.tile_n);
-  const double step = fused_step + fused_product * width + (is_aligned(gemm) ? 0 : fused_combs);
+  const bool tall_k_major = plan.tall_is_b ? gemm.trans_b : !gemm.trans_a;
+  // TMA is slow to bring many short lines that straddle sectors.
+  const bool straddles = tall_k_major && !by_four(plan.tall_is_b ? gemm.b() : gemm.a());
+  const double step = fused_step + fused_product * width + (is_aligned(gemm) ? 0 : fused_combs) +
+                      (straddles ? fused_straddling : 0);
   const double storing = fused_result + (adds_c(gemm, plan.k_splits) ? fused_old_c : 0) +
                          (by_four(gemm.c()) ? 0 : fused_result_unaligned);
   const double products = real(plan.depth) / 32 * step;

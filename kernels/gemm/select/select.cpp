@@ -57,6 +57,7 @@ Plans by_splitting(const Descriptor& gemm, const DeviceInfo& device, bool hopper
   const bool can_split = gemm.k >= least_split_k;
   return joined(
       {gemm.k < deepest_fma || (least_side == 2 && !hopper) ? by_fma(gemm, device) : Plans(),
+       dmma ? skinny_plans(gemm, device, true) : Plans(),
        can_split || (dmma && gemm.k > 0) ? mma_plans(gemm, device, dmma) : Plans(),
        can_split && hopper ? joined({wgmma_plans(gemm, device), fused_plans(gemm, device)})
                            : Plans()});

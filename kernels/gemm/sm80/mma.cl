@@ -135,6 +135,7 @@ __kernel GROUP_SHAPE(THREADS, 1, RESIDENT) void mma(GEMM_PARAMETERS, __global ul
   const int k_begin = stretch * warp_depth, k_end = min(k, k_begin + warp_depth);
 
   prefetch_bias(out, column + get_local_id(0) % WARP);
+  if (stretch == 0) prefetch_old_c(out, row, column, WARP_M, WARP_N);
   BandSums sums = {0};
   if (F64_SUMS) multiply_by_dmma(sums, BANDS_A, from_a, from_b, row, column, k_begin, k_end);
   if (ONE_PRODUCT) multiply_once(sums, from_a, from_b, row, column, k_begin, k_end);

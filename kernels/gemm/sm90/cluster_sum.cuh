@@ -5,7 +5,7 @@
 
 template <int rows, int columns>
 struct SharedTile {
-  alignas(16) float at[rows][columns + 4];  // padded against bank conflicts
+  alignas(16) float at[rows][columns + TILE_PADDING];
 };
 
 // Called by the consumer warps, once they have written the tile. A thread takes four columns if it

@@ -46,7 +46,9 @@ Launch launch_fused(const FusedPlan& plan, const Descriptor& gemm, Device& devic
       tall_layout.floats() + (flat_layout.swizzled() ? 0 : flat_layout.floats());
   const std::size_t stage_bytes =
       round_up(2 * plan.tile_n * line_bytes + raw_floats * sizeof(float), 1024);
-  const std::size_t tile_bytes = (plan.tile_n + 4) * (hopper_tile_m + 4) * sizeof(float);
+  constexpr std::size_t padding = 4;  // of the tile's rows, against bank conflicts
+  const std::size_t tile_bytes =
+      (plan.tile_n + padding) * (hopper_tile_m + padding) * sizeof(float);
   const std::size_t tail_bytes = 1024 + (plan.resident ? tile_bytes : 0);
   const std::size_t stages = (device.info().local_memory_bytes - tail_bytes) / stage_bytes;
 
@@ -63,7 +65,7 @@ Launch launch_fused(const FusedPlan& plan, const Descriptor& gemm, Device& devic
                                  {"FLAT_FAMILIES", flat_layout.families},
                                  {"STAGES", stages},
                                  {"RESIDENT", plan.resident},
-                                 {"TILE_BYTES", tile_bytes},
+                                 {"TILE_PADDING", padding},
                                  {"SPLIT_K", plan.k_splits > 1},
                                  {"FLUSH_DEPTH", flush_depth(plan.depth, 1024)},
                                  {"C_BY_FOUR", gemm.c().alignment(4) == 4}});

@@ -53,11 +53,6 @@ void multiply_from_registers(Sums& sums, const Stage& stage, int warp, bool add)
   }
 }
 
-void prefetch_swapped_addends(const Output& out, int row, int column) {
-  prefetch_bias(out, column + tall_row_of(0));
-  for (int y = threadIdx.x % WARP; y < TILE_N; y += WARP) prefetch_old_c(out, row + y, column);
-}
-
 void store_pair(const Output& out, int k_split, int row, int column, float first, float second) {
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p st.global.v2.f32 [%1], {%2, %3}; }" ::"r"(
                    int(row < out.m && column < out.n)),
@@ -122,7 +117,8 @@ extern "C" __global__ void __launch_bounds__(ring_threads, 1)
       });
     };
     if (SWAPPED) {
-      prefetch_swapped_addends(out, row, column);
+      prefetch_bias(out, column + tall_row_of(0));
+      prefetch_old_c(out, row, column, TILE_N, 16);
       add_up();
       store_swapped(sums, out, tile.k_split, row, column);
     } else {

@@ -30,7 +30,7 @@ Prepared TiledDmmaPlan::prepare(const Descriptor& gemm, Device& device, const Op
   const bool by_pairs = gemm.a().alignment(2) == 2 && gemm.b().alignment(2) == 2;
   const std::size_t shared_bytes = by_pairs ? device.info().local_memory_bytes : 164U << 10;
   const std::size_t room = shared_bytes / ceil_div(blocks, units) - reserved_bytes;
-  const std::size_t stages = std::min<std::size_t>(room / stage_bytes, 8);
+  const std::size_t stages = std::min<std::size_t>(room / stage_bytes, 8);  // more are no faster
 
   const Grid grid{.groups = {blocks, 1, 1},
                   .group_size = {32 * (warps() + 4), 1, 1},

@@ -15,14 +15,11 @@ struct alignas(2 * sizeof(T)) Pair {
 class Addends {
  public:
   Addends(const Output& out, int row, int column) {
-    constexpr int width = line_bytes / sizeof(element);
     const int lane = threadIdx.x % WARP;
     for (int x = 0; HAS_BIAS && x < TILE_N; x += WARP) {
       bias_[x / WARP] = out.bias[min(column + x + lane, out.n - 1)];
     }
-    for (int x = lane / 16 * width; x < TILE_N; x += 2 * width) {
-      prefetch_old_c(out, row + lane % 16, column + x);
-    }
+    prefetch_old_c(out, row, column, 16, TILE_N);
   }
 
   // For the lane's `index`th sum. All lanes ask together.
@@ -42,8 +39,8 @@ void finish_four(Sums& sums, int first, const Output& out, const Addends& addend
     const auto old = reinterpret_cast<const Pair<element>*>(
         old_c(out, row + row_of(i), min(column + column_of(i), out.n - 2)));
     const Pair<element> pair = READS_C ? *old : Pair<element>{};
-    sums[i] = EPILOGUE(sums[i], out.alpha, out.beta, widen(pair.first), bias[0]);
-    sums[i + 1] = EPILOGUE(sums[i + 1], out.alpha, out.beta, widen(pair.second), bias[1]);
+    sums[i] = epilogue_with(out, sums[i], &pair.first, bias[0]);
+    sums[i + 1] = epilogue_with(out, sums[i + 1], &pair.second, bias[1]);
   }
 }
 
@@ -87,7 +84,8 @@ void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, const Addends&
 #pragma unroll
     for (int i = first / 2 + part % 2 * 2; i < (first + width) / 2; i += 4) {
       const auto value = [&](int j) {
-        return epilogue_with(out, row + row_of(j), column + column_of(j), sums[j], addends.bias(j));
+        const element* old = old_c(out, row + row_of(j), column + column_of(j));
+        return epilogue_with(out, sums[j], old, addends.bias(j));
       };
       reinterpret_cast<Pair<float>&>(at(row_of(0), column_of(i) - first)) = {value(i),
                                                                              value(i + 1)};
