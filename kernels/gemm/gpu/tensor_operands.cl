@@ -64,8 +64,10 @@ INLINE void prefetch_old_c(Output out, int row, int column, int rows, int column
   for (uint first = 0; READS_C && first < rows * across; first += WARP) {
     const uint i = first + get_local_id(0) % WARP;
     const int y = row + i / across, x = column + i % across * width;
-    if (i < rows * across && y < out.m && x < out.n)
-      prefetch((__global element*)out.c + index_in(out, 0, y, x), width);
+    if (i < rows * across && y < out.m && x < out.n) {
+      asm volatile(
+          "prefetch.global.L2 [%0];" ::"l"((__global element*)out.c + index_in(out, 0, y, x)));
+    }
   }
 }
 
