@@ -86,6 +86,9 @@ struct Descriptor {
   Layout a() const { return {m, k, trans_a, batch, a_storage}; }
   Layout b() const { return {k, n, trans_b, batch, b_storage}; }
   Layout c() const { return {m, n, false, batch, c_storage}; }
+  // Of B, or else of A, for the kernels that take either as their tall operand.
+  Layout operand(bool of_b) const { return of_b ? b() : a(); }
+  bool is_k_major(bool of_b) const { return of_b ? trans_b : !trans_a; }
   std::size_t results() const { return batch * m * n; }
   // One product, each of whose operands starts where its buffer does.
   bool is_single() const {

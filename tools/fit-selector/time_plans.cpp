@@ -13,16 +13,21 @@
 namespace ladder::gemm {
 namespace {
 
-// The sweep has few long batches, and few of tiny matrices, so each of its own gives one of both.
+// The sweep has few long batches, few of tiny matrices, and few thin products that are far larger
+// than a cache. So its own give some more.
 std::vector<Descriptor> problems_of(std::uint32_t seed) {
   std::vector<Descriptor> all = random_descriptors(seed);
   for (Descriptor gemm : std::vector(all)) {
-    if (gemm.batch == 1) continue;
-    gemm.batch *= 8;
-    all.push_back(gemm);
-    for (std::size_t* size : {&gemm.m, &gemm.n, &gemm.k}) *size = 2 + *size % 30;
-    gemm.batch *= 2;
-    all.push_back(gemm);
+    if (gemm.batch > 1) {
+      gemm.batch *= 8;
+      all.push_back(gemm);
+      for (std::size_t* size : {&gemm.m, &gemm.n, &gemm.k}) *size = 2 + *size % 30;
+      gemm.batch *= 2;
+      all.push_back(gemm);
+    } else if (std::min(gemm.m, gemm.n) <= 16) {
+      gemm.k *= (1U << 25) / std::max(gemm.m, gemm.n) / gemm.k | 1;  // odd, to keep the alignment
+      all.push_back(gemm);
+    }
   }
   return all;
 }
@@ -36,9 +41,7 @@ std::string family_of(const Plan& plan) {
 
 Contest likeliest(const Descriptor& gemm, const DeviceInfo& device, Math math) {
   constexpr double longest_us = 5000;
-  const std::size_t most_of_a_family = gemm.precision == Precision::f64 ? 6
-                                       : math == Math::split            ? 4
-                                                                        : 3;
+  const std::size_t most_of_a_family = math == Math::tensor ? 3 : 6;
   const Plans plans = candidates(gemm, device, math);
   const double limit = std::min(longest_us, 1.6 * expected_us(plans.at(0), gemm, device));
   Contest contest{gemm};

@@ -31,6 +31,12 @@ INLINE Place tile_place(uint value, int r) {
 
 INLINE uint own_first_value(void) { return (uint)get_local_id(0) % GROUP_SIZE * WIDTH_C; }
 
+// From a work-item's run `v` to its next, in rows of C. A pointer steps by that, since an address
+// that is worked out anew is long enough to make the compiler branch round each access.
+INLINE ulong rows_to_next(int v) {
+  return tile_place((v + WIDTH_C) * GROUP_SIZE, 0).row - tile_place(v * GROUP_SIZE, 0).row;
+}
+
 // Brings the old C into the cache while the product is computed.
 INLINE void prefetch_tile(Place corner, uint m, uint n, __global const real* c, uint ldc) {
   const uint line_values = 128 / sizeof(real);
@@ -50,8 +56,11 @@ INLINE void store_tile(real sums[ITEM_M][ITEM_N], IN_LOCAL real* stage, Place it
   const uint row = corner.row + tile_place(own_first_value(), 0).row;
   const uint column = corner.column + own.column;
 
-#define IS_IN_C(step) (row + (step).row < m && column + (step).column < n)
-#define OWN_C(step) (&C(row, column) + (ulong)(step).row * ldc + (step).column)
+  const int rows_left = m - row, columns_left = n - column;
+  // In bytes, or the compiler would merge this into each round's address, and spill.
+  __global char* const own_c = (__global char*)&C(row, column);
+
+#define IS_IN_C(step) ((int)(step).row < rows_left && (int)(step).column < columns_left)
 
   real terms[ROUND_VALUES + 3] = {0};
 #pragma unroll
@@ -75,24 +84,32 @@ INLINE void store_tile(real sums[ITEM_M][ITEM_N], IN_LOCAL real* stage, Place it
     }
     // Any sooner, these would push sums out of the registers.
     real old[ROUND_VALUES + 3] = {0};
+    __global real* const first_line =
+        (__global real*)(own_c + (ulong)ldc * (uint)(tile_place(0, r).row * sizeof(real)));
+    __global real* line = first_line;
 #pragma unroll
-    for (int v = 0; READS_C && v < ROUND_VALUES; v += WIDTH_C) {
+    for (int v = 0; READS_C && v < ROUND_VALUES; line += rows_to_next(v) * ldc, v += WIDTH_C) {
       const Place step = tile_place(v * GROUP_SIZE, r);
-      if (IS_IN_C(step)) load_run(old + v, OWN_C(step), WIDTH_C);
+      if (IS_IN_C(step)) load_run(old + v, line + step.column, WIDTH_C);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
+    real values[ROUND_VALUES + 3];
 #pragma unroll
     for (int v = 0; v < ROUND_VALUES; v += WIDTH_C) {
-      const Place from = staged_place(v * GROUP_SIZE), step = tile_place(v * GROUP_SIZE, r);
-      real values[4];
-      load_local_run(values, stage + (own.row + from.row) * STAGE_PITCH + own.column + from.column,
+      const Place from = staged_place(v * GROUP_SIZE);
+      load_local_run(values + v,
+                     stage + (own.row + from.row) * STAGE_PITCH + own.column + from.column,
                      WIDTH_C);
+    }
+    line = first_line;
 #pragma unroll
-      for (int i = 0; i < WIDTH_C; ++i)
-        values[i] = EPILOGUE(values[i], 1, beta, old[v + i], terms[v + i]);
-      if (!IS_IN_C(step)) continue;
-      STORE_RUN(__global, OWN_C(step), values, WIDTH_C);
+    for (int v = 0; v < ROUND_VALUES; line += rows_to_next(v) * ldc, v += WIDTH_C) {
+      const Place step = tile_place(v * GROUP_SIZE, r);
+#pragma unroll
+      for (int i = v; i < v + WIDTH_C; ++i)
+        values[i] = EPILOGUE(values[i], 1, beta, old[i], terms[i]);
+      if (IS_IN_C(step)) STORE_RUN(__global, line + step.column, values + v, WIDTH_C);
     }
   }
 }

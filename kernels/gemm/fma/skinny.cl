@@ -55,7 +55,7 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void skinny(GEMM_PARAMETERS, uint 
   if (SHORT_IS_PACKED) SHORT_STRIDE = SHORT_LINES;  // a constant
 
   // Neighbouring work-items read neighbouring runs of the long operand.
-  const uint item = get_local_id(0);
+  const uint item = (uint)get_local_id(0) % GROUP_SIZE;  // so that the compiler knows its range
   const uint depth_item = LONG_K_MAJOR ? item % DEPTH_ITEMS : item / LINE_ITEMS;
   const uint own_line = (LONG_K_MAJOR ? item / DEPTH_ITEMS : item % LINE_ITEMS) * RUN_LINES;
   const uint first_line = (uint)get_group_id(0) * GROUP_LINES;
@@ -77,7 +77,8 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void skinny(GEMM_PARAMETERS, uint 
   const ulong lines_apart = LINE_ITEMS * (ulong)(LONG_K_MAJOR ? LONG_STRIDE : 1);
 
   total sums[ITEM_LINES][SHORT_LINES] = {{0}};
-  for (int left = end_k - own_k; left > 0; left -= STEPS * STEP) {
+  int left = end_k - own_k;
+  do {
     // All of these loads are under way before the first is needed.
     real values[STEPS][ITEM_LINES * RUN_DEPTH + 3] = {{0}}, factors[STEPS][FACTORS + 3] = {{0}};
 #pragma unroll
@@ -97,7 +98,6 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void skinny(GEMM_PARAMETERS, uint 
     }
 #pragma unroll
     for (int step = 0; step < STEPS; ++step) {
-      if (F64_SUMS && step * STEP >= left) break;  // conversions are slow, even of zeros
 #pragma unroll
       for (int v = 0; v < ITEM_LINES * RUN_DEPTH; ++v) {
 #pragma unroll
@@ -107,7 +107,7 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void skinny(GEMM_PARAMETERS, uint 
         }
       }
     }
-  }
+  } while ((left -= STEPS * STEP) > 0);
 
 #pragma unroll
   for (int r = 0; r < ITEM_LINES; ++r) {
@@ -129,6 +129,10 @@ __kernel GROUP_SHAPE(GROUP_SIZE, 1, RESIDENT) void skinny(GEMM_PARAMETERS, uint 
   for (int turn = 0; turn < OWN_RESULTS; ++turn) {
     const uint result = item + turn * GROUP_SIZE;
     if (!IS_IN_C(result)) continue;
+#if F64_SUMS && defined(__CUDA_ARCH__)
+    // Or these would be widened where they are loaded, and the operands would wait for that.
+    asm volatile("" : "+f"(old[turn]), "+f"(terms[turn]));
+#endif
     total sum = 0;
 #pragma unroll
     for (int i = 0; i < FAN; ++i) sum += shared_sums[i][result];

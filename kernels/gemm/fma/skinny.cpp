@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "common/arithmetic.hpp"
 
@@ -11,10 +10,10 @@ namespace ladder::gemm {
 
 SkinnyView::SkinnyView(const Descriptor& gemm, const DeviceInfo& device)
     : a_is_short(gemm.m < gemm.n),
-      k_major(a_is_short ? gemm.trans_b : !gemm.trans_a),
+      k_major(gemm.is_k_major(a_is_short)),
       short_lines(std::min(gemm.m, gemm.n)),
       long_lines(std::max(gemm.m, gemm.n)),
-      width((a_is_short ? gemm.b() : gemm.a()).alignment(4)) {
+      width(gemm.operand(a_is_short).alignment(4)) {
   // With long runs across many short lines, each lane of a warp would read its own cache line.
   if (k_major && short_lines > 4 && gemm.trans_a == gemm.trans_b) width = 1;
   // Across lines a group reads short pieces of many rows, and a larger one reads longer pieces.
@@ -25,7 +24,7 @@ SkinnyView::SkinnyView(const Descriptor& gemm, const DeviceInfo& device)
 }
 
 std::size_t SkinnyView::groups(std::size_t depth_items) const {
-  return ceil_div(long_lines, group_size / depth_items * item_lines);
+  return ceil_div(long_lines, group_lines(depth_items));
 }
 
 std::string SkinnyPlan::label() const {
@@ -37,13 +36,15 @@ Prepared SkinnyPlan::prepare(const Descriptor& gemm, Device& device,
                              const Operands& operands) const {
   const SkinnyView view(gemm, device.info());
   const std::size_t step = depth_items * view.run_depth();
-  const std::size_t steps = std::min(std::bit_ceil(ceil_div(ceil_div(gemm.k, k_splits), step)),
-                                     view.load_depth / view.run_depth());
+  // Turns of equal length, since steps past the end of K are multiplied too.
+  const std::size_t all_steps = std::max<std::size_t>(ceil_div(gemm.k, k_splits * step), 1);
+  const std::size_t turns = ceil_div(all_steps * view.run_depth(), view.load_depth);
+  const std::size_t steps = ceil_div(all_steps, turns);
   const SplitK split(gemm.k, k_splits, steps * step);
 
   // A run's factors lie along K, or else are neighbours all if the short operand has no padding.
-  const Layout other = view.a_is_short ? gemm.a() : gemm.b();
-  const bool other_k_major = view.a_is_short != other.transposed;
+  const Layout other = gemm.operand(!view.a_is_short);
+  const bool other_k_major = gemm.is_k_major(!view.a_is_short);
   const bool is_packed = !other_k_major && other.stride == view.short_lines;
   const std::size_t factor_width =
       other_k_major ? other.alignment(view.run_depth())

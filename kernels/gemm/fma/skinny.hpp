@@ -13,6 +13,9 @@ struct SkinnyView {
   static constexpr std::size_t resident_items = 512;  // on a compute unit
 
   std::size_t run_depth() const { return k_major ? width : 1; }
+  std::size_t group_lines(std::size_t depth_items) const {
+    return group_size / depth_items * item_lines;
+  }
   std::size_t groups(std::size_t depth_items) const;  // for one matrix
 
   bool a_is_short;

@@ -63,6 +63,20 @@ INLINE void aim(Mover* mover, Layout slab, __global const real* matrix, uint str
   }
 }
 
+// A slab takes at most half of a cache line from each line along k, and memory is far quicker with
+// whole ones: so L2 fetches the next slab's half too. Narrower runs lose by that.
+INLINE void load_slab_run(real* values, __global const real* from, Layout slab) {
+#if defined(__CUDA_ARCH__) && !REAL_IS_DOUBLE
+  if (slab.k_major && slab.width == 4) {
+    asm volatile("ld.global.nc.L2::128B.v4.f32 {%0, %1, %2, %3}, [%4];"
+                 : "=f"(values[0]), "=f"(values[1]), "=f"(values[2]), "=f"(values[3])
+                 : "l"(from));
+    return;
+  }
+#endif
+  load_run(values, from, slab.width);
+}
+
 // Reads the next `depth` of k. Beyond that, and on further lines past the edge, `staged` keeps its
 // values: so a mover starts as zeros, and a short slab must be its first.
 INLINE void fetch(Mover* mover, Layout slab, uint depth) {
@@ -74,8 +88,8 @@ INLINE void fetch(Mover* mover, Layout slab, uint depth) {
     const uint i = run_depth(slab, turn * GROUP_SIZE);
     if (line > 0 && line >= mover->lines_left) continue;
     if (depth < TILE_K && run_depth(slab, own_run()) + i >= depth) continue;
-    load_run(mover->staged + turn * slab.width,
-             mover->sources[pointer] + offset(mover, slab, line, i), slab.width);
+    load_slab_run(mover->staged + turn * slab.width,
+                  mover->sources[pointer] + offset(mover, slab, line, i), slab);
   }
 #pragma unroll
   for (int turn = 0; turn < pointer_count(slab); ++turn)

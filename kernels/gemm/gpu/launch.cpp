@@ -22,14 +22,14 @@ std::uint32_t as_uint(std::size_t value) { return static_cast<std::uint32_t>(val
 // The epilogue, on the sum of `count` partial products.
 Launch reduction(Descriptor gemm, Device& device, const Operands& operands,
                  const Buffer& partial_sums, std::size_t count, Sums sums) {
-  constexpr std::size_t parts_for_one_item = 8;  // as many as it loads at once
+  constexpr std::size_t most_at_once = 8;  // of the parts that a work-item loads
   const DeviceInfo& info = device.info();
   const bool all_real = sums != Sums::f64 && element_bytes(gemm.precision) > 2;
   const std::size_t width = output_alignment(gemm, all_real ? 4 : 1);
   const std::size_t runs = gemm.m * gemm.n / width;
   const std::size_t group_size = std::min<std::size_t>(256, std::bit_floor(info.max_group_size));
   std::size_t sharers = 1;
-  while (info.is_gpu && sharers * parts_for_one_item < count && 8 * sharers < group_size &&
+  while (info.is_gpu && sharers * most_at_once < count && 8 * sharers < group_size &&
          gemm.batch * runs * sharers < 2 * group_size * info.compute_units) {
     sharers *= 2;
   }
@@ -37,11 +37,13 @@ Launch reduction(Descriptor gemm, Device& device, const Operands& operands,
   Grid grid = Grid::linear(ceil_div(runs * sharers, group_size), group_size);
   grid.overlap_previous = count > 0;  // or it would read C while the kernel before it writes there
   gemm.trans_a = gemm.trans_b = false;  // it reads neither, so one build serves all
-  const Defines defines{{"WIDTH", width},
-                        {"SHARERS", sharers},
-                        {"GROUP_SIZE", group_size},
-                        {"F64_SUMS", sums == Sums::f64},
-                        {"F64_AT_THE_END", sums == Sums::f64_at_the_end}};
+  const Defines defines{
+      {"WIDTH", width},
+      {"SHARERS", sharers},
+      {"AT_ONCE", std::min(std::bit_ceil(ceil_div(count, sharers)), most_at_once)},
+      {"GROUP_SIZE", group_size},
+      {"F64_SUMS", sums == Sums::f64},
+      {"F64_AT_THE_END", sums == Sums::f64_at_the_end}};
   return bind_batch(device.compile(gemm_source("gpu/split_k.cl", gemm, defines)), grid, gemm,
                     operands, {partial_sums, as_uint(count)});
 }

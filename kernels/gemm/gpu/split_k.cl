@@ -27,13 +27,17 @@ __kernel void split_k(GEMM_PARAMETERS, __global const total* partial_sums, uint 
   if (finishes && bias) LOAD_RUN(__global, terms, bias + column, WIDTH);
   wait_for_previous_kernel();
 
-  partial_sums += GRID_MATRIX * elements * count + first;
+  partial_sums += GRID_MATRIX * elements * count + sharer * elements + first;
   total sums[4] = {0, 0, 0, 0};
-#pragma unroll 8
-  for (uint part = first < elements ? sharer : count; part < count; part += SHARERS) {
-    total parts[4];
-    LOAD_RUN(__global, parts, partial_sums + part * elements, WIDTH);
-    for (int i = 0; i < WIDTH; ++i) sums[i] += parts[i];
+  for (uint next = first < elements ? sharer : count; next < count; next += AT_ONCE * SHARERS) {
+    // Loads go first, or each would wait for the one before it.
+    total parts[AT_ONCE][4] = {{0}};
+#pragma unroll
+    for (int j = 0; j < AT_ONCE; ++j, partial_sums += SHARERS * elements) {
+      if (j * SHARERS < count - next) LOAD_RUN(__global, parts[j], partial_sums, WIDTH);
+    }
+#pragma unroll
+    for (int j = 0; j < AT_ONCE * WIDTH; ++j) sums[j % WIDTH] += parts[j / WIDTH][j % WIDTH];
   }
   if (SHARERS > 1) {
     for (int i = 0; i < WIDTH; ++i) shared_sums[i][item] = sums[i];

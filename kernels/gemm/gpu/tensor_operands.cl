@@ -52,6 +52,12 @@ typedef struct {
 #define OUTPUT(matrix) {c, ORIGIN(c, matrix), bias + BIAS_ORIGIN, m, n, ldc, alpha, beta}
 // clang-format on
 
+#if SPLIT_K
+typedef float stored;
+#else
+typedef element stored;
+#endif
+
 INLINE ulong index_in(Output out, int k_split, int row, int column) {
   const ulong line = (ulong)(SPLIT_K ? k_split : 0) * out.m + (uint)row;
   return out.origin + line * out.stride + (uint)column;
@@ -92,15 +98,21 @@ INLINE float epilogue(Output out, int row, int column, total sum) {
                        HAS_BIAS ? widen(out.bias[min(column, out.n - 1)]) : 0.0f);
 }
 
-// Stores nothing past the edge: by a predicate, as a branch would make loads wait for stores.
-INLINE void store(Output out, int k_split, int row, int column, float value) {
-  const int inside = row < out.m && column < out.n;
-  const ulong index = index_in(out, k_split, row, column);
+INLINE __global stored* address_in(Output out, int k_split, int row, int column) {
+  return (__global stored*)out.c + index_in(out, k_split, row, column);
+}
+
+// By a predicate, as a branch would make loads wait for stores.
+INLINE void store_if(int inside, __global stored* to, float value) {
 #if HALF_WIDTH && !SPLIT_K
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p st.global.b16 [%1], %2; }" ::"r"(inside),
-               "l"((__global element*)out.c + index), "h"(narrow(value)));
+               "l"(to), "h"(narrow(value)));
 #else
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p st.global.f32 [%1], %2; }" ::"r"(inside),
-               "l"((__global float*)out.c + index), "f"(value));
+               "l"(to), "f"(value));
 #endif
+}
+
+INLINE void store(Output out, int k_split, int row, int column, float value) {
+  store_if(row < out.m && column < out.n, address_in(out, k_split, row, column), value);
 }

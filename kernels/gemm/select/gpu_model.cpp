@@ -137,7 +137,7 @@ double time_of(const SkinnyPlan& plan, const Descriptor& gemm, const DeviceInfo&
                          (skinny_wave + real(ceil_div(depth, view.load_depth)) * skinny_wait);
 
   // Each piece of neighbours that a group reads costs some more, most of all if it is not aligned.
-  const std::size_t group_lines = view.group_size / plan.depth_items * SkinnyView::item_lines;
+  const std::size_t group_lines = view.group_lines(plan.depth_items);
   const std::size_t piece =
       view.k_major ? plan.depth_items * view.width : std::min(group_lines, view.long_lines);
   const double waste =
@@ -266,7 +266,7 @@ double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo&
   const std::size_t element = element_bytes(gemm.precision);
   double start = ring.blocks() > 1 ? tensor_cluster_start : tensor_start;
   for (const bool b : {false, true}) {
-    const double bytes = real((b ? gemm.b() : gemm.a()).elements() * element);
+    const double bytes = real(gemm.operand(b).elements() * element);
     if (plan.copies(gemm, b)) start += tensor_copy_start + tensor_copy * memory_time(bytes, device);
   }
 
@@ -274,7 +274,7 @@ double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo&
   const double waves = real(per_unit(tiles, device));
   const double width = real(ring.tile_n);
   const double warpgroups = real(ring.tile_m) / 64;
-  const bool tall_across_k = plan.swapped ? !gemm.trans_b : gemm.trans_a;
+  const bool tall_across_k = !gemm.is_k_major(plan.swapped);
   const bool by_registers = element == 4 && tall_across_k && !plan.copies(gemm, plan.swapped);
   // One warpgroup's products wait for each other. A multiprocessor takes in only so many lines, and
   // all of them share L2.
@@ -282,7 +282,7 @@ double time_of(const TensorPlan& plan, const Descriptor& gemm, const DeviceInfo&
                                      by_registers ? tensor_register_wait : tensor_wait);
   const auto requests = [&](bool b, std::size_t lines, std::size_t sharers) {
     const bool straddles =
-        !plan.copies(gemm, b) && (b ? gemm.b() : gemm.a()).stride * element % line_bytes != 0;
+        !plan.copies(gemm, b) && gemm.operand(b).stride * element % line_bytes != 0;
     // The blocks of a single wave keep in step, and then gain little by sharing whole lines.
     return real(waves > 1 ? lines / sharers : lines) * tensor_fetch +
            real(straddles ? lines / sharers : 0) * tensor_fetch_straddling;
@@ -332,9 +332,8 @@ double time_of(const FusedPlan& plan, const Descriptor& gemm, const DeviceInfo& 
       real(plan.resident ? ceil_div(gemm.batch, plan.matrices_at_once(gemm, device))
                          : ceil_div(blocks, usable_units(device, plan.cluster)));
   const double width = real(plan.tile_n);
-  const bool tall_k_major = plan.tall_is_b ? gemm.trans_b : !gemm.trans_a;
   // TMA is slow to bring many short lines that straddle sectors.
-  const bool straddles = tall_k_major && !by_four(plan.tall_is_b ? gemm.b() : gemm.a());
+  const bool straddles = gemm.is_k_major(plan.tall_is_b) && !by_four(gemm.operand(plan.tall_is_b));
   const double step = fused_step + fused_product * width + (is_aligned(gemm) ? 0 : fused_combs) +
                       (straddles ? fused_straddling : 0);
   const double storing = fused_result + (adds_c(gemm, plan.k_splits) ? fused_old_c : 0) +

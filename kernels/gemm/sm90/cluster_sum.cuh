@@ -45,7 +45,7 @@ void store_cluster_sum(const SharedTile<rows, columns>& tile, const Output& out,
       sums[turn].at[i] = epilogue(out, row + y + turn * down, column + x + i, sums[turn].at[i]);
     }
   }
-  float* const first = static_cast<float*>(out.c) + index_in(out, k_split, row + y, column + x);
+  float* const first = address_in(out, k_split, row + y, column + x);
 #pragma unroll
   for (int turn = 0; turn < turns; ++turn) {
     if (turn < own_rows)

@@ -46,10 +46,9 @@ std::size_t TensorPlan::tiles(const Descriptor& gemm) const {
 }
 
 bool TensorPlan::copies(const Descriptor& gemm, bool b) const {
-  const bool k_major = b ? gemm.trans_b : !gemm.trans_a;
   const bool is_flat = b != swapped;
-  return !is_aligned(b ? gemm.b() : gemm.a(), gemm.precision) ||
-         (gemm.precision == Precision::tf32 && is_flat && !k_major);
+  return !is_aligned(gemm.operand(b), gemm.precision) ||
+         (gemm.precision == Precision::tf32 && is_flat && !gemm.is_k_major(b));
 }
 
 std::string TensorPlan::label() const {

@@ -56,8 +56,7 @@ void multiply_from_registers(Sums& sums, const Stage& stage, int warp, bool add)
 void store_pair(const Output& out, int k_split, int row, int column, float first, float second) {
   asm volatile("{ .reg .pred p; setp.ne.s32 p, %0, 0; @p st.global.v2.f32 [%1], {%2, %3}; }" ::"r"(
                    int(row < out.m && column < out.n)),
-               "l"(static_cast<float*>(out.c) + index_in(out, k_split, row, column)), "f"(first),
-               "f"(second));
+               "l"(address_in(out, k_split, row, column)), "f"(first), "f"(second));
 }
 
 // Straight from registers, since neighbouring lanes now hold neighbouring columns. The loads of a

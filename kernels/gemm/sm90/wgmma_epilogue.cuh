@@ -94,13 +94,13 @@ void store_by_rows(Sums& sums, Outbox& outbox, const Output& out, const Addends&
 #pragma unroll 2
     for (int y = 0; y < 8; ++y) {
       const int start = threadIdx.x % WARP - index_in(out, k_split, top + y, column + first) % WARP;
+      stored* const to = address_in(out, k_split, top + y, column + first) + start;
+      const unsigned columns = top + y < out.m ? max(min(out.n - column - first, width), 0) : 0;
       float values[width / WARP + 1];
       for (int i = 0; i <= width / WARP; ++i) values[i] = at(y, (start + i * WARP) & 127);
 #pragma unroll
-      for (int i = 0; i <= width / WARP; ++i) {
-        const int x = start + i * WARP;
-        store(out, k_split, top + y, unsigned(x) < width ? column + first + x : out.n, values[i]);
-      }
+      for (int i = 0; i <= width / WARP; ++i)
+        store_if(unsigned(start + i * WARP) < columns, to + i * WARP, values[i]);
     }
   }
 }
