@@ -47,6 +47,10 @@ TEST(TunedSimulated, ManyPartsAreSharedOut) {
                PipelinedPlan{all_tilings().back(), 70});
 }
 
+TEST(TunedSimulated, PartsThatAWorkItemCannotLoadAtOnceTakeTurns) {
+  expect_right({1, 4, 301}, SkinnyPlan{1, 301});
+}
+
 TEST(TunedSimulated, SkinnyProductsOfEveryLayout) {
   std::mt19937 random(4);
   for (const auto& [gemm, plan] : std::vector<std::pair<Descriptor, SkinnyPlan>>{

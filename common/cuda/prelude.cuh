@@ -1,5 +1,6 @@
 // The portable dialect on CUDA: as much of OpenCL C as the kernels need. common/opencl/prelude.cl
 // explains the names that are not OpenCL's own.
+#include "common/portable/prefetch.cl"
 
 typedef unsigned char uchar;
 typedef unsigned short ushort;
@@ -57,9 +58,7 @@ INLINE float ladder_divide(float x, float y) { return __fdividef(x, y); }
 INLINE double ladder_divide(double x, double y) { return x / y; }
 
 // A hint only, and it covers just the cache line of the first element.
-INLINE void prefetch(const void* first, size_t) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(first));
-}
+INLINE void prefetch(const void* first, size_t) { PREFETCH_TO_L2(first); }
 
 INLINE void wait_for_previous_kernel() {
 #if __CUDA_ARCH__ >= 900

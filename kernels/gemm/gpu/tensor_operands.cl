@@ -1,5 +1,6 @@
 // How the tensor-core kernels see their matrices: C = A·Bᵀ, where A has M rows and B has N, each K
 // long. An operand is K-major when a row's elements are neighbours in memory.
+#include "common/portable/prefetch.cl"
 #include "kernels/gemm/gpu/batch.cl"
 #include "kernels/gemm/gpu/element.cl"
 #include "kernels/gemm/gpu/epilogue.cl"
@@ -70,10 +71,8 @@ INLINE void prefetch_old_c(Output out, int row, int column, int rows, int column
   for (uint first = 0; READS_C && first < rows * across; first += WARP) {
     const uint i = first + get_local_id(0) % WARP;
     const int y = row + i / across, x = column + i % across * width;
-    if (i < rows * across && y < out.m && x < out.n) {
-      asm volatile(
-          "prefetch.global.L2 [%0];" ::"l"((__global element*)out.c + index_in(out, 0, y, x)));
-    }
+    if (i < rows * across && y < out.m && x < out.n)
+      PREFETCH_TO_L2((__global element*)out.c + index_in(out, 0, y, x));
   }
 }
 

@@ -66,6 +66,7 @@ Launch launch_fused(const FusedPlan& plan, const Descriptor& gemm, Device& devic
                                  {"STAGES", stages},
                                  {"RESIDENT", plan.resident},
                                  {"TILE_PADDING", padding},
+                                 {"TILE_BYTES", tile_bytes},
                                  {"SPLIT_K", plan.k_splits > 1},
                                  {"FLUSH_DEPTH", flush_depth(plan.depth, 1024)},
                                  {"C_BY_FOUR", gemm.c().alignment(4) == 4}});

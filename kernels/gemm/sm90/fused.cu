@@ -10,6 +10,7 @@
 #include "kernels/gemm/sm90/second_level.cuh"
 
 using Tile = SharedTile<TALL_IS_B ? TILE_N : tile_m, TALL_IS_B ? tile_m : TILE_N>;
+static_assert(sizeof(Tile) <= TILE_BYTES);
 
 struct Shared {
   Stage stages[STAGES];

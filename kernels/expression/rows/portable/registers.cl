@@ -1,6 +1,7 @@
 // A row is read once, into the registers of a team that is as large as the row needs, and every
 // pass works on it there. A row that is too long for one group is held by PARTS of them.
 #define STRIDE (PARTS * TEAM)
+#include "common/portable/prefetch.cl"
 #include "kernels/expression/rows/portable/fragment.cl"
 #include "kernels/expression/rows/portable/parts.cl"
 
@@ -11,8 +12,7 @@ INLINE void fetch_ahead(__global const real* matrix, ulong first, ulong end) {
   if (first + AHEAD + TEAM * HELD > end) return;
   UNROLLED for (int i = 0; i < HELD; i += step) {
     const uint at = i * TEAM + own_lane() * step;
-    if (at < TEAM * HELD)
-      asm volatile("prefetch.global.L2 [%0];" ::"l"(matrix + first + AHEAD + at));
+    if (at < TEAM * HELD) PREFETCH_TO_L2(matrix + first + AHEAD + at);
   }
 #endif
 }
